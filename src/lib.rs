@@ -84,7 +84,7 @@ mod recipe;
 
 mod encode;
 mod finish;
-mod hlsl;
+mod lang;
 mod mesh;
 mod vm;
 
@@ -119,7 +119,7 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident),*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    open!(bake, diagnostic, encode, files, finish, frontends, hlsl, load, math, picture, recipe);
+    open!(bake, diagnostic, encode, files, finish, frontends, lang, load, math, picture, recipe);
     open!(mesh, particles, render, scene, threads);
 }
 

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use flipbake::internals::diagnostic::{Diagnostic, Result, Source};
-use flipbake::internals::hlsl::{Includes, Unit};
+use flipbake::internals::lang::{Includes, Unit};
 use flipbake::internals::frontends::unity::{Shader, UserFiles, Variant};
 
 /// Every file of the user's is missing, but for the authors' library.

@@ -7,7 +7,7 @@ use super::textures::{TextureSource, Usage};
 use super::{Library, Loader};
 use crate::diagnostic::{Diagnostic, Result, Severity, Source};
 use crate::frontends::{Effect, Gap, Reflection, Shader};
-use crate::hlsl::UniformKind;
+use crate::lang::UniformKind;
 use crate::picture::{ColorSpace, Shape, Texture, Wrap};
 use crate::recipe::{self, Color, Param, Recipe, Shorthand, TextureOrigin};
 use crate::scene::{Control, Map, Material, Parameter, TextureBinding, Value};

@@ -4,7 +4,7 @@
 //! to the shader. Animation mixes stored values.
 
 use super::Value;
-use crate::hlsl::UniformKind;
+use crate::lang::UniformKind;
 use crate::picture::{ColorSpace, encode_srgb};
 use crate::recipe::{Animated, Color, Hex, Value as Written};
 

@@ -7,7 +7,7 @@ mod common;
 #[cfg(feature = "cli")]
 mod eject;
 mod formats;
-mod hlsl;
+mod lang;
 mod layering;
 mod load;
 mod looks;

@@ -9,8 +9,8 @@ use super::state::{Slot, State, Values};
 use super::surface::Surface;
 use super::{fixed_function, keywords, normals, selection};
 use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::hlsl::{Declared, Pragma, UniformKind, Unit};
 use crate::ir::{self, Blend, BlendFactor, Stages};
+use crate::lang::{Declared, Pragma, UniformKind, Unit};
 use crate::picture::ColorSpace;
 use crate::scene::Map;
 

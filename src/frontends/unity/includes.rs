@@ -8,7 +8,7 @@ use include_dir::Dir;
 use super::Shader;
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
 use crate::files::INCLUDES;
-use crate::hlsl;
+use crate::lang;
 
 /// The user's files.
 pub trait UserFiles {
@@ -91,7 +91,7 @@ const UNIVERSAL_PIPELINE: &[(&str, &str)] = &[
 
 pub struct Includes<'a>(pub &'a dyn UserFiles);
 
-impl hlsl::Includes for Includes<'_> {
+impl lang::Includes for Includes<'_> {
     fn resolve(&self, path: &str, from: &Arc<Source>) -> Result<Arc<Source>> {
         if is_stand_in(from)
             && let Some(sibling) = STAND_INS.get(path)
@@ -179,8 +179,8 @@ mod tests {
     use crate::tests::shaderlab::Others;
 
     /// A call of each overload of `name`, on variables of its parameters' types.
-    fn calls(unit: &hlsl::Unit, name: &str) -> String {
-        let call = |function: hlsl::Signature| {
+    fn calls(unit: &lang::Unit, name: &str) -> String {
+        let call = |function: lang::Signature| {
             let (mut variables, mut arguments) = (String::new(), Vec::new());
             for (index, parameter) in function.parameters.iter().enumerate() {
                 let kind = &parameter.type_name;
@@ -215,7 +215,7 @@ mod tests {
         };
         for file in files.into_iter().filter(|file| !needs_structs(file)) {
             let first = if file.starts_with("urp") { "urp/LitInput" } else { "builtin/Prelude" };
-            let mut unit = hlsl::Unit::default();
+            let mut unit = lang::Unit::default();
             let code = format!("#include \"{first}.hlsl\"\n#include \"{file}\"\n");
             unit.append(&generated("test", code), &includes).unwrap();
             let texts = STAND_INS.values().map(|source| &source.text);

@@ -4,7 +4,7 @@ use super::includes::{Includes, UserFiles};
 use super::selection;
 use super::shaderlab::{Pass, Shader, Step};
 use super::state::Values;
-use crate::hlsl::{self, Pragma};
+use crate::lang::{self, Pragma};
 
 impl Shader {
     /// The keywords that attributes such as `[Toggle]` turn on, at these values or the defaults.
@@ -38,12 +38,12 @@ impl Shader {
 impl Pass {
     /// The pragmas as written. Unity reads these before it preprocesses.
     pub(super) fn pragmas(&self) -> Vec<Pragma> {
-        self.pieces().flat_map(hlsl::pragmas).collect()
+        self.pieces().flat_map(lang::pragmas).collect()
     }
 
     /// Those of the files that it names with `#include_with_pragmas`.
-    pub(super) fn included_pragmas(&self, includes: &dyn hlsl::Includes) -> Vec<Pragma> {
-        self.pieces().flat_map(|piece| hlsl::included_pragmas(piece, includes)).collect()
+    pub(super) fn included_pragmas(&self, includes: &dyn lang::Includes) -> Vec<Pragma> {
+        self.pieces().flat_map(|piece| lang::included_pragmas(piece, includes)).collect()
     }
 }
 

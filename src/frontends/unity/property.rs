@@ -1,6 +1,6 @@
 //! A shader's Properties: what artists set, and how each value reaches the code.
 
-use crate::hlsl::UniformKind;
+use crate::lang::UniformKind;
 use crate::picture::{Shape, decode_srgb};
 use crate::scene::{Control, Parameter};
 

@@ -10,8 +10,8 @@ use super::{Compiled, Shader, UserFiles, Variant, uniforms, variant};
 use crate::diagnostic::{Result, Source};
 use crate::files::{Files, Location, text_digest};
 use crate::frontends::{self, Generated, Reflection};
-use crate::hlsl::Declared;
 use crate::ir::analysis::normal_maps;
+use crate::lang::Declared;
 use crate::recipe::Recipe;
 use crate::scene::{Map, Material, Parameter};
 

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::hlsl::{Includes, Unit};
 use crate::ir::{Bindings, Bound, Pass};
 use crate::ir::{
     Blend, BlendFactor, BlendOp, Compare, Cull, RenderState, Stencil, StencilOp, Uniform,
 };
+use crate::lang::{Includes, Unit};
 use crate::math::Backend;
 use crate::mesh::Mesh;
 use crate::mesh::Stream;

@@ -1,7 +1,7 @@
 //! What each member of a surface shader's `Input` holds, which its name or semantic decides.
 
 use super::Generator;
-use crate::hlsl::Field;
+use crate::lang::Field;
 
 pub enum Origin<'a> {
     /// A UV set, by its name in the vertex data, under a texture's tiling and offset.

@@ -8,8 +8,8 @@ use super::includes::{Includes, generated};
 use super::shaderlab::Pass;
 use super::state::{Setting, Slot, State};
 use crate::diagnostic::{Place, Result};
-use crate::hlsl::{Field, Pragma, Signature, Unit};
 use crate::ir::BlendFactor;
+use crate::lang::{Field, Pragma, Signature, Unit};
 use crate::scene::Map;
 
 /// A `#pragma surface` line.
