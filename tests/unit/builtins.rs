@@ -21,7 +21,7 @@ fn job(target: &Path, settings: &[String]) -> Job {
     Library::new().jobs(target, &overrides).swap_remove(0).unwrap()
 }
 
-fn plan(name: &str, settings: &[&str]) -> Plan {
+pub fn plan(name: &str, settings: &[&str]) -> Plan {
     let mut all = small_inputs(&format!("effect = '{name}'"));
     all.extend(["frame.size=24", "time.frames=4"].iter().chain(settings).map(|&text| text.into()));
     plan_of(&job(name.as_ref(), &all)).unwrap()
@@ -32,12 +32,12 @@ fn picture(name: &str, settings: &[&str], index: f64) -> Frame {
     Clip::new(&plan(name, settings).scene, Map::Color).unwrap().at(index).unwrap().frame
 }
 
-fn mean(plane: &[f32]) -> f32 {
+pub fn mean(plane: &[f32]) -> f32 {
     plane.iter().sum::<f32>() / plane.len() as f32
 }
 
 /// The mean difference over all channels.
-fn distance(a: &Frame, b: &Frame) -> f32 {
+pub fn distance(a: &Frame, b: &Frame) -> f32 {
     let pairs = a.planes.iter().flatten().zip(b.planes.iter().flatten());
     pairs.map(|(a, b)| (a - b).abs()).sum::<f32>() / (4 * a.width * a.height) as f32
 }

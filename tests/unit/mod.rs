@@ -17,6 +17,7 @@ mod raster;
 pub mod shaderlab;
 mod sidecars;
 mod vm;
+mod volumes;
 
 use std::sync::LazyLock;
 

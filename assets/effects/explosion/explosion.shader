@@ -8,7 +8,7 @@ Shader "Flipbake/Explosion"
         _Burn ("Burn", Range(0, 2)) = 1 // How long the fire lasts. 0 is a burst of dust.
         _Roll ("Roll", Range(0, 2)) = 1 // How far the lobes turn over as they rise.
         [IntRange] _Sparks ("Sparks", Range(0, 64)) = 32 // How many burning fragments fly out.
-        _LightAngle ("Light Angle", Range(0, 360)) = 125 // Where the light comes from, in degrees anticlockwise from the right.
+        _LightAngle ("Light Angle", Range(-1, 360)) = -1 // Where the light comes from, in degrees anticlockwise from the right. -1 follows `scene.light`.
         _Recolor ("Recolour", Color) = (1, 1, 1, 0) // One colour for the fire. Clear keeps its own.
         [ClipDuration] _Duration ("Duration", Range(0.2, 8)) = 2 // Seconds until it has gone. By default, to the clip's end.
     }
@@ -19,10 +19,12 @@ Shader "Flipbake/Explosion"
         ZWrite Off
         Pass
         {
+            Tags { "LightMode" = "ForwardBase" }
             CGPROGRAM
             #pragma vertex vert_img
             #pragma fragment frag
             #pragma target 3.5
+            #pragma flipbake_draws_normals
             #include "UnityCG.cginc"
             #include "Flipbake/All.hlsl"
             #include "Flipbake/Recolor.hlsl"
@@ -94,9 +96,11 @@ Shader "Flipbake/Explosion"
                 float age = OneShot(_Duration);
                 float size = 0.15 + 0.47 * (1 - exp(-24 * age)) + 0.18 * EaseOut(age, 1.8);
                 float2 p = (Centered(i.uv) - float2(0, 0.23 * age - 0.18)) / size;
-                float3 toLight = normalize(float3(Direction(_LightAngle / 360), -0.3));
                 float3 smoke = ToLinear(_SmokeColor.rgb) * lerp(0.07, 1, smoothstep(0.15, 0.85, age + 0.6 * saturate(1 - _Burn)));
-                float4 cloud = MarchCloud(p, sqrt(max(1.7 - dot(p, p), 0)), 0.4, toLight, smoke);
+                float4 cloud = MarchCloud(p, sqrt(max(1.7 - dot(p, p), 0)), 0.4, SceneLightFrom(_LightAngle, 0.3), smoke);
+                #ifdef FLIPBAKE_DRAW_NORMALS
+                return NormalMapTexel(cloud);
+                #endif
 
                 // The flash washes over the cloud, which hides most of the glow and the sparks.
                 float2 burst = (Centered(i.uv) + float2(0, 0.1)) / 0.9;

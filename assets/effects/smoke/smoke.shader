@@ -7,7 +7,7 @@ Shader "Flipbake/Smoke"
         _Density ("Density", Range(0.1, 2)) = 1 // Low is a haze, and high is nearly solid.
         _Fire ("Fire", Range(0, 1)) = 0 // How much fire glows in its foot.
         _Wind ("Wind", Range(-1, 1)) = 0.2 // How far it leans to the right.
-        _LightAngle ("Light Angle", Range(0, 360)) = 140 // Where the light comes from, in degrees anticlockwise from the right.
+        _LightAngle ("Light Angle", Range(-1, 360)) = -1 // Where the light comes from, in degrees anticlockwise from the right. -1 follows `scene.light`.
         _Recolor ("Recolour", Color) = (1, 1, 1, 0) // One colour for the whole effect. Clear keeps its own.
         _Speed ("Speed", Range(0.05, 2)) = 0.4 // Loops each second.
     }
@@ -18,10 +18,12 @@ Shader "Flipbake/Smoke"
         ZWrite Off
         Pass
         {
+            Tags { "LightMode" = "ForwardBase" }
             CGPROGRAM
             #pragma vertex vert_img
             #pragma fragment frag
             #pragma target 3.5
+            #pragma flipbake_draws_normals
             #include "UnityCG.cginc"
             #include "Flipbake/All.hlsl"
             #include "Flipbake/Recolor.hlsl"
@@ -67,8 +69,11 @@ Shader "Flipbake/Smoke"
                 p.x -= _Wind * (0.15 * p.y * p.y - 0.3);
                 p.y *= 1 + 0.3 * _Wind * p.x;
                 float width = Width(p.y), extent = sqrt(max(3.2 * width * width - p.x * p.x, 0));
-                float3 toLight = normalize(float3(Direction(_LightAngle / 360), -0.35));
-                return ToTarget(MarchCloud(p, extent, width, toLight, RecolorFlat(ToLinear(_Color.rgb))) * BorderFade(i.uv, 0.02));
+                float4 cloud = MarchCloud(p, extent, width, SceneLightFrom(_LightAngle, 0.35), RecolorFlat(ToLinear(_Color.rgb)));
+                #ifdef FLIPBAKE_DRAW_NORMALS
+                return NormalMapTexel(cloud);
+                #endif
+                return ToTarget(cloud * BorderFade(i.uv, 0.02));
             }
             ENDCG
         }

@@ -5,6 +5,7 @@
 
 #include "Color.hlsl"
 #include "Hash.hlsl"
+#include "VolumeLight.hlsl"
 
 struct Cloud
 {
@@ -57,11 +58,25 @@ float Shade(float3 p, float3 toLight, float reach)
     return saturate((0.5 * blur - cloud.gap) / (cloud.softness + blur)) * min((cloud.density + 5) * reach, 3);
 }
 
+float3 CloudNormal(float3 p, float gap, float reach)
+{
+    const float2 along = float2(reach, 0);
+    return normalize(float3(CloudAt(p + along.xyy).gap, CloudAt(p + along.yxy).gap, CloudAt(p + along.yyx).gap) - gap + 1e-9);
+}
+
+float3 CloudColor(Cloud cloud, float3 p, float lobe, VolumeLight light, float3 albedo)
+{
+    // The second term stands for light that has bounced, and keeps form in the shadows.
+    float shade = Shade(p, light.toward, 0.12 * lobe) + Shade(p, light.toward, 0.4 * lobe) + Shade(p, light.toward, lobe);
+    float3 smoke = Scattered(light, albedo, 1.5 * exp(-shade) + 0.2 / (1 + shade), 1.2 * cloud.sky * cloud.sky);
+    return lerp(smoke * saturate(1 - 4 * cloud.heat), FireColor(0.24 + 0.66 * cloud.heat), pow(saturate(1.8 * cloud.heat), 2));
+}
+
 // Looks along z through `p`, from -`extent` to `extent`, and gives a premultiplied layer.
 // `lobe` is the size of the largest shapes, which sets how far shadows are sought.
-float4 MarchCloud(float2 p, float extent, float lobe, float3 toLight, float3 albedo)
+// While a normal map is drawn, the layer holds normals, for NormalMapTexel.
+float4 MarchCloud(float2 p, float extent, float lobe, VolumeLight light, float3 albedo)
 {
-    const float3 sun = float3(1, 0.95, 0.88), sky = float3(0.15, 0.18, 0.24);
     const float opaque = 0.98;
     float4 layer = 0;
     float z = -extent;
@@ -75,17 +90,26 @@ float4 MarchCloud(float2 p, float extent, float lobe, float3 toLight, float3 alb
         float stride = max(0.45 * cloud.gap, 0.015 * lobe + lerp(0.08, 0.3, inside) * cloud.softness);
         [branch] if (cloud.gap < 0)
         {
-            // The second term stands for light that has bounced, and keeps form in the shadows.
-            float shade = Shade(at, toLight, 0.12 * lobe) + Shade(at, toLight, 0.4 * lobe) + Shade(at, toLight, lobe);
-            float3 light = sun * (1.5 * exp(-shade) + 0.2 / (1 + shade)) + sky * cloud.sky * cloud.sky;
-            float3 smoke = saturate(albedo * light) * saturate(1 - 4 * cloud.heat);
-            float3 color = lerp(smoke, FireColor(0.24 + 0.66 * cloud.heat), pow(saturate(1.8 * cloud.heat), 2));
+#ifdef FLIPBAKE_DRAW_NORMALS
+            float3 color = CloudNormal(at, cloud.gap, 0.1 * lobe);
+#else
+            float3 color = CloudColor(cloud, at, lobe, light, albedo);
+#endif
             float stopped = 1 - exp(-cloud.density * stride * smoothstep(0, cloud.softness, -cloud.gap));
             layer += float4(color, 1) * min(stopped * (1 - layer.a), opaque - layer.a);
         }
         z += stride;
     }
     return layer / opaque;
+}
+
+// The same in daylight: the scene's light, but from `toLight`, with a warmer sun and a bluer sky.
+float4 MarchCloud(float2 p, float extent, float lobe, float3 toLight, float3 albedo)
+{
+    VolumeLight light = SceneLightFrom(toLight);
+    light.color *= float3(1, 0.95, 0.88);
+    light.ambient *= float3(0.15, 0.18, 0.24) / 0.18;
+    return MarchCloud(p, extent, lobe, light, albedo);
 }
 
 #endif

@@ -1,0 +1,69 @@
+// The scene's light and the normal map, for shaders that march through a volume.
+// Include this after UnityCG.cginc. It is not part of All.hlsl.
+#ifndef FLIPBAKE_VOLUME_LIGHT
+#define FLIPBAKE_VOLUME_LIGHT
+
+#include "Color.hlsl"
+
+#ifndef UNITY_LIGHTING_COMMON_INCLUDED
+float4 _LightColor0;
+#endif
+
+// In object space and linear light.
+struct VolumeLight
+{
+    float3 toward, color, ambient;
+};
+
+// A gamma project encodes a light's colour, but not its intensity.
+float3 LinearLight(float3 light)
+{
+    float intensity = max(max(light.r, 1e-9), max(light.g, light.b));
+    return ToLinear(light / intensity) * intensity;
+}
+
+VolumeLight SceneLight()
+{
+    VolumeLight light;
+    light.toward = normalize(mul((float3x3)unity_WorldToObject, _WorldSpaceLightPos0.xyz));
+    light.color = LinearLight(_LightColor0.rgb);
+    light.ambient = LinearLight(unity_AmbientSky.rgb);
+    return light;
+}
+
+// The scene's light from a direction of the shader's own. Six-way maps still get theirs.
+VolumeLight SceneLightFrom(float3 toward)
+{
+    VolumeLight light = SceneLight();
+    float3 seen = abs(mul((float3x3)UNITY_MATRIX_V, _WorldSpaceLightPos0.xyz));
+    bool isSixWay = dot(seen, 1) < 1.001 && all(light.ambient == 0);
+    light.toward = isSixWay ? light.toward : toward;
+    return light;
+}
+
+// The same from `degrees` anticlockwise of the right, and a little in front. A negative angle leaves it where it is.
+VolumeLight SceneLightFrom(float degrees, float inFront)
+{
+    float3 toward = normalize(float3(cos(radians(degrees)), sin(radians(degrees)), -inFront));
+    return SceneLightFrom(degrees < 0 ? SceneLight().toward : toward);
+}
+
+// What smoke sends to the eye when `direct` of the light and `open` of the ambient reach it.
+// It is linear in the light, so that six-way maps add up and an emission map holds no smoke.
+float3 Scattered(VolumeLight light, float3 albedo, float direct, float open)
+{
+    return light.color * saturate(albedo * direct) + light.ambient * albedo * open;
+}
+
+// For a pass with `#pragma flipbake_draws_normals` to return while FLIPBAKE_DRAW_NORMALS is defined.
+// `layer` holds a sum of normals in object space, and their opacity.
+float4 NormalMapTexel(float4 layer)
+{
+    float3 seen = mul((float3x3)UNITY_MATRIX_V, mul(layer.xyz, (float3x3)unity_WorldToObject));
+
+    // Where the near and far sides of thin smoke cancel, it faces the viewer.
+    seen.z = abs(seen.z) + 0.1 * length(seen) + 1e-9;
+    return float4(0.5 + 0.5 * normalize(seen), layer.a);
+}
+
+#endif

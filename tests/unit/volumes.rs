@@ -1,0 +1,72 @@
+//! What every built-in volume promises of its light.
+
+use super::builtins::{distance, mean, plan};
+use crate::picture::Frame;
+use crate::render::Clip;
+use crate::scene::Map;
+
+/// Each with a frame in which it is cold smoke.
+const VOLUMES: [(&str, usize); 2] = [("smoke", 1), ("explosion", 2)];
+
+fn draw((name, index): (&str, usize), map: Map, settings: &[&str]) -> Frame {
+    let maps = ["output=[{normal_map=true,emission_map=true}]"];
+    let plan = plan(name, &[&maps, settings].concat());
+    Clip::new(&plan.scene, map).unwrap().frame(index).unwrap().frame
+}
+
+fn lit_from(volume: (&str, usize), toward: [i32; 3], more: &[&str]) -> Frame {
+    let light = format!("scene.light={{toward={toward:?},ambient=0}}");
+    draw(volume, Map::Color, &[&[light.as_str()], more].concat())
+}
+
+/// How far right and up of the silhouette's middle a channel's weight lies, in pixels.
+fn lean(frame: &Frame, channel: usize) -> [f32; 2] {
+    let middle = |plane: &[f32], place: &dyn Fn(usize) -> f32| {
+        let weighed = plane.iter().enumerate().map(|(at, weight)| weight * place(at));
+        weighed.sum::<f32>() / plane.iter().sum::<f32>()
+    };
+    let along = |place| middle(&frame.planes[channel], place) - middle(&frame.planes[3], place);
+    let (right, up) = (|at| (at % frame.width) as f32, |at| -((at / frame.width) as f32));
+    [along(&right), along(&up)]
+}
+
+#[test]
+fn the_side_toward_the_scenes_light_is_the_brighter() {
+    for volume in VOLUMES {
+        let [right, left, front, back] = [[1, 0, 0], [-1, 0, 0], [0, 0, -1], [0, 0, 1]]
+            .map(|toward| lit_from(volume, toward, &[]));
+        assert!(lean(&right, 0)[0] > lean(&left, 0)[0] + 0.5, "{volume:?}");
+        assert!(mean(&front.planes[0]) > 1.2 * mean(&back.planes[0]), "{volume:?}");
+        assert_eq!(right.planes[3], back.planes[3], "{volume:?}");
+    }
+}
+
+#[test]
+fn the_emission_map_holds_fire_and_no_smoke() {
+    for volume in VOLUMES {
+        assert!(mean(&draw(volume, Map::Color, &[]).planes[0]) > 2e-3, "{volume:?}");
+        assert!(mean(&draw(volume, Map::Emission, &[]).planes[0]) < 1e-4, "{volume:?}");
+    }
+    let [red, _, blue, _] = draw(("explosion", 1), Map::Emission, &["params._Burn=2"]).planes;
+    assert!(mean(&red) > 0.05 && mean(&red) > 3.0 * mean(&blue));
+}
+
+#[test]
+fn normals_point_out_of_the_cloud() {
+    for volume in VOLUMES {
+        let normals = draw(volume, Map::Normal, &[]);
+        assert!(lean(&normals, 0)[0] > 0.1 && lean(&normals, 1)[1] > 0.1, "{volume:?}");
+        assert!(mean(&normals.planes[2]) > 0.7 * mean(&normals.planes[3]), "{volume:?}");
+    }
+}
+
+#[test]
+fn a_light_angle_overrules_the_scene_but_not_a_six_way_light() {
+    for (volume, toward) in VOLUMES.into_iter().zip(["[1,0,-0.35]", "[1,0,-0.3]"]) {
+        let angled = draw(volume, Map::Color, &["params._LightAngle=0"]);
+        let placed = draw(volume, Map::Color, &[&format!("scene.light.toward={toward}")]);
+        assert!(distance(&angled, &placed) < 1e-5, "{volume:?}");
+        let from_below = |more| lit_from(volume, [0, -1, 0], more);
+        assert!(distance(&from_below(&["params._LightAngle=0"]), &from_below(&[])) < 1e-6);
+    }
+}
