@@ -2,16 +2,22 @@
 
 mod assembly;
 pub mod frames;
+mod normals;
+mod trail;
 pub mod unity;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use image::DynamicImage;
+
 pub use self::assembly::{Assembly, Body, Omissions, Part, Template};
+use self::trail::Trail;
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::files::{Files, Location};
+use crate::files::{Files, Input, Location};
 use crate::ir::Pass;
-use crate::recipe::{Node, Recipe};
+use crate::picture::Sheet;
+use crate::recipe::{FileName, Node, Recipe};
 use crate::scene::{Map, Material, Parameter};
 
 /// What `effect` names.
@@ -59,6 +65,11 @@ pub trait Shader: Send + Sync {
     /// The passes that draw `map`, in the variant and render state that `recipe` selects.
     fn compile(&self, files: &mut Files, recipe: &Recipe, map: Map) -> Result<Compiled>;
 
+    /// What a texture's `image` names, if the shader's engine has its own way to read that.
+    fn import(&self, _: &mut Files, _: &FileName) -> Result<Option<Imported>> {
+        Ok(None)
+    }
+
     /// Its code, if that was made from something else and can be ejected.
     fn generated(&self) -> Option<Generated> {
         None
@@ -66,6 +77,19 @@ pub trait Shader: Send + Sync {
 
     /// Adds what the shader's engine would give it, once `material` has the recipe's values.
     fn provide(&self, recipe: &Recipe, reflection: &Reflection, material: &mut Material);
+}
+
+/// A picture that a front end decodes or computes, once it is needed.
+#[derive(Clone)]
+pub struct Imported {
+    pub digest: blake3::Hash,
+    /// The image that it is made from, if any.
+    pub input: Option<Input>,
+    /// It may work in parallel.
+    pub picture: Arc<dyn Fn() -> Result<DynamicImage> + Send + Sync>,
+    /// The slices of an array or a 3D texture.
+    pub sheet: Option<Sheet>,
+    pub mipmaps: bool,
 }
 
 /// A `.shader` that a front end wrote.

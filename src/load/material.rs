@@ -55,11 +55,15 @@ impl MaterialSource {
             if shader.parameters().iter().any(|it| it.name == *name && !it.is_texture()) {
                 return Err(not_a_texture(name, &texture.origin, recipe));
             }
-            textures.insert(name.clone(), TextureSource::find(library, recipe, texture, depth)?);
+            textures.insert(
+                name.clone(),
+                TextureSource::find(library, &*shader, recipe, texture, depth)?,
+            );
         }
         let backdrop = recipe.scene.backdrop.as_ref();
-        let backdrop =
-            backdrop.map(|it| TextureSource::find(library, recipe, it, depth)).transpose()?;
+        let backdrop = backdrop
+            .map(|it| TextureSource::find(library, &*shader, recipe, it, depth))
+            .transpose()?;
         let reflection = shader.compile(&mut library.files, recipe, Map::Color)?.reflection;
         let (digest, sources) = (reflection.digest, reflection.sources.clone());
         let reads_seed = reflection.uniforms_read.contains(SEED);

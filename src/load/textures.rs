@@ -12,6 +12,7 @@ use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::files::Input;
 use crate::frontends::unity::asset::TextureImport;
 use crate::frontends::unity::import_settings;
+use crate::frontends::{Imported, Shader};
 use crate::picture::{self, ColorSpace, MAX_IMAGE_BYTES, Sampler, Shape, Texture};
 use crate::recipe::{Color, Curve, FileName, Recipe, TextureOrigin, TextureParam};
 use crate::scene::{Animation, Driver, Moment, TextureBinding};
@@ -35,6 +36,7 @@ enum Pictures {
     Gradient(Curve<Color>),
     /// With the settings of its `.meta` file, if it has one.
     Image(Input, Option<TextureImport>),
+    Imported(Imported),
     Faces(Vec<Input>),
     Effect(EffectTexture),
 }
@@ -51,10 +53,19 @@ pub struct Usage {
 impl TextureSource {
     pub fn find(
         library: &mut Library,
+        shader: &dyn Shader,
         recipe: &Recipe,
         settings: &TextureParam,
         depth: usize,
     ) -> Result<Self> {
+        if let TextureOrigin::Image(name) = &settings.origin
+            && let Some(imported) = (shader.import(&mut library.files, name))
+                .map_err(|error| error.at(name.place.clone()))?
+        {
+            let (digest, place) = (imported.digest, Some(name.place.clone()));
+            let pictures = Pictures::Imported(imported);
+            return Ok(Self { pictures, digest, settings: settings.clone(), place });
+        }
         let mut image = |FileName { location, place }: &FileName| {
             let input = library.files.input(location.direct(), MAX_IMAGE_BYTES);
             input.map_err(|error| error.at(place.clone()))
@@ -165,6 +176,7 @@ impl TextureSource {
     fn images(&self) -> &[Input] {
         match &self.pictures {
             Pictures::Image(input, _) => std::slice::from_ref(input),
+            Pictures::Imported(imported) => imported.input.as_slice(),
             Pictures::Faces(inputs) => inputs,
             _ => &[],
         }
@@ -222,6 +234,11 @@ impl TextureSource {
                     error.message = format!("cannot use {}: {}", input.location, error.message);
                     error
                 });
+            }
+            &Pictures::Imported(Imported { ref picture, sheet, mipmaps, .. }) => {
+                let sheet = self.settings.sheet(sheet).filter(|_| shape.has_sheet());
+                let import = TextureImport { mipmaps, ..TextureImport::default() };
+                return imported(picture()?, import, shape, sheet);
             }
             Pictures::Faces(inputs) if shape.is_cube() => {
                 let faces = faces(inputs)?;

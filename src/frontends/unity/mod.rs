@@ -16,7 +16,6 @@ mod graph_file;
 mod includes;
 mod keywords;
 mod material;
-mod normals;
 pub mod prefab;
 mod project;
 mod property;

@@ -8,15 +8,11 @@ use super::includes::{is_stand_in, stand_in_for, stand_ins_under};
 use super::project::Project;
 use super::{Compiled, Shader, UserFiles, Variant, uniforms, variant};
 use crate::diagnostic::{Result, Source};
-use crate::files::{Files, Location, text_digest};
-use crate::frontends::{self, Generated, Reflection};
-use crate::ir::analysis::normal_maps;
+use crate::files::{Files, Location};
+use crate::frontends::{self, Generated, Reflection, Trail};
 use crate::lang::Declared;
 use crate::recipe::Recipe;
 use crate::scene::{Map, Material, Parameter};
-
-/// Where `#include "Flipbake/Noise.hlsl"` leads when there is no such file beside the shader.
-const INCLUDE_ROOT: &str = "include";
 
 pub struct ShaderFile {
     pub shader: Shader,
@@ -54,30 +50,22 @@ impl ShaderFile {
     ) -> Result<(Arc<Compiled>, Arc<Reflection>)> {
         let search = Search::new(self, files);
         let compiled = self.shader.compile(variant, &search)?;
-        let Found { sources, trail, .. } = search.found.into_inner();
+        let trail = search.found.into_inner().trail;
         let declared = |Declared { name, kind, place }: &Declared| {
             let is_derived = ["_ST", "_TexelSize", "_HDR"].iter().any(|end| name.ends_with(end));
             let is_unitys = uniforms::built_in(name).is_some() || is_stand_in(place.source());
             Parameter { hidden: is_derived || is_unitys, ..Parameter::plain(name, *kind) }
         };
-        let read = compiled.programs().flat_map(|program| program.uniforms());
-        let read: std::collections::BTreeSet<_> = read.map(|uniform| &uniform.name).collect();
         let choosers = self.shader.properties.iter().filter(|it| !it.keyword_choices().is_empty());
-        let textures = compiled.programs().flat_map(|program| program.textures());
-        let used = (read.iter().map(|name| name.as_str()).chain(textures))
-            .chain(choosers.map(|property| &*property.name))
-            .chain(compiled.state_properties());
-        let reflection = Reflection {
-            used: used.map(str::to_owned).collect(),
-            digest: trail.finalize(),
-            sources: sources.into_iter().map(|(_, source)| source).collect(),
+        let choosers = choosers.map(|property| &*property.name).chain(compiled.state_properties());
+        let mut reflection = Reflection {
             declared: compiled.uniforms.iter().map(declared).collect(),
-            uniforms_read: read.into_iter().cloned().collect(),
-            normal_maps: compiled.programs().flat_map(normal_maps).map(str::to_owned).collect(),
             backdrops: compiled.backdrops.clone(),
             bends_normals: compiled.bends_normals,
             warnings: compiled.warnings.clone(),
+            ..trail.reflection(compiled.programs())
         };
+        reflection.used.extend(choosers.map(str::to_owned));
         Ok((compiled.into(), reflection.into()))
     }
 }
@@ -118,7 +106,7 @@ impl frontends::Shader for ShaderFile {
 
     fn provide(&self, recipe: &Recipe, reflection: &Reflection, material: &mut Material) {
         let read = reflection.uniforms_read.iter().map(String::as_str);
-        uniforms::provide(read.chain([super::normals::NORMAL_MATRIX]), recipe, material);
+        uniforms::provide(read, recipe, material);
     }
 }
 
@@ -131,78 +119,42 @@ struct Search<'a> {
 
 struct Found<'a> {
     files: &'a mut Files,
-    sources: Vec<(Location, Arc<Source>)>,
-    /// Of each text, and of where each request led.
-    trail: blake3::Hasher,
+    trail: Trail,
 }
 
 impl<'a> Search<'a> {
     fn new(shader: &'a ShaderFile, files: &'a mut Files) -> Self {
-        let mut trail = blake3::Hasher::new();
-        trail.update(text_digest(shader.source.text.as_bytes()).as_bytes());
-        let sources = vec![(shader.location.clone(), shader.source.clone())];
+        let trail = Trail::new(&shader.location, &shader.source);
         let project = Project::around(files, &shader.location);
-        Self {
-            project,
-            graph: shader.graph.as_ref(),
-            found: Found { files, sources, trail }.into(),
-        }
-    }
-}
-
-impl Found<'_> {
-    /// One file is one source by any path, so that `#pragma once` knows it again.
-    fn read(&mut self, location: Option<Location>) -> Result<Option<Arc<Source>>> {
-        self.trail.update(&[location.is_some().into()]);
-        let Some(location) = location else { return Ok(None) };
-        let is_it = |known: &Location| {
-            *known == location
-                || known.stem().eq_ignore_ascii_case(&location.stem())
-                    && known.identity() == location.identity()
-        };
-        let index = self.sources.iter().position(|(known, _)| is_it(known));
-        self.trail.update(&(index.unwrap_or(self.sources.len()) as u64).to_le_bytes());
-        if let Some(index) = index {
-            return Ok(Some(self.sources[index].1.clone()));
-        }
-        let source = self.files.text(&location)?;
-        self.trail.update(text_digest(source.text.as_bytes()).as_bytes());
-        self.sources.push((location, source.clone()));
-        Ok(Some(source))
+        Self { project, graph: shader.graph.as_ref(), found: Found { files, trail }.into() }
     }
 }
 
 impl UserFiles for Search<'_> {
     fn include(&self, path: &str, from: &Arc<Source>) -> Result<Option<Arc<Source>>> {
-        let found = &mut *self.found.borrow_mut();
+        let Found { files, trail } = &mut *self.found.borrow_mut();
         if let Some(graph) = self.graph.filter(|_| from.is_generated()) {
             if let Some(linked) = graph.includes.get(path) {
-                return found.read(Some(linked.clone()));
+                return trail.read(files, Some(linked.clone()));
             } else if stand_in_for(path).is_some() {
                 return Ok(None);
             }
         }
-        let includer = found.sources.iter().find(|(_, source)| source.name == from.name);
-        let Some((includer, _)) = includer.cloned() else { return Ok(None) };
-        let folder = includer.folder();
-        let roots =
-            [folder.clone(), found.sources[0].0.folder(), Location::Embedded(INCLUDE_ROOT.into())];
-        let near = roots.iter().map(|root| root.join(path)).find(|it| found.files.exists(it));
-        let in_own_project =
-            near.or_else(|| self.project.as_ref()?.include(found.files, path, &folder));
+        let Some(includer) = trail.location_of(from) else { return Ok(None) };
+        let (near, folder) = (trail.near(files, path, &includer), includer.folder());
+        let in_own_project = near.or_else(|| self.project.as_ref()?.include(files, path, &folder));
         // A shader outside any project may include a file that is inside one.
-        let in_includers =
-            || Project::around(found.files, &includer)?.include(found.files, path, &folder);
+        let in_includers = || Project::around(files, &includer)?.include(files, path, &folder);
         let location = in_own_project.or_else(in_includers);
-        found.read(location)
+        trail.read(files, location)
     }
 
     fn shader(&self, name: &str) -> Result<Option<Arc<Source>>> {
-        let found = &mut *self.found.borrow_mut();
+        let Found { files, trail } = &mut *self.found.borrow_mut();
         let known =
-            found.sources.iter().find(|(_, it)| Shader::name_of(it).as_deref() == Some(name));
+            trail.sources.iter().find(|(_, it)| Shader::name_of(it).as_deref() == Some(name));
         let known = known.map(|(location, _)| location.clone());
-        let location = known.or_else(|| self.project.as_ref()?.shader_named(found.files, name));
-        found.read(location)
+        let location = known.or_else(|| self.project.as_ref()?.shader_named(files, name));
+        trail.read(files, location)
     }
 }

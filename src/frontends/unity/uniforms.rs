@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
+use crate::frontends::normals;
 use crate::picture::Texture;
 use crate::recipe::{Animated, Param, Recipe};
 use crate::scene::Value::{ByComponent, Clock, Constant, Matrix, Vector};
@@ -40,7 +41,7 @@ pub fn built_in(name: &str) -> Option<Value> {
         "unity_MatrixMVP" => Matrix(BOTH, |m| m.camera.world_to_clip() * m.object_to_world),
         "unity_MatrixMV" => Matrix(BOTH, |m| m.object_to_view()),
         "unity_MatrixTMV" => Matrix(BOTH, |m| m.object_to_view().transpose()),
-        "unity_MatrixITMV" => Matrix(BOTH, |m| m.object_to_view().inverse().transpose()),
+        "unity_MatrixITMV" => normals::matrix(),
         "_WorldSpaceCameraPos" => Vector(CAMERA, |m| m.camera.to_world.w_axis),
         "_ProjectionParams" => {
             Vector(CAMERA, |m| Vec4::new(1.0, m.camera.near, m.camera.far, 1.0 / m.camera.far))
@@ -87,6 +88,7 @@ pub fn provide<'a>(
     material: &mut Material,
 ) {
     add_textures(material);
+    normals::provide(material);
     for name in uniforms.filter(|name| !recipe.params.contains_key(*name)) {
         let value = built_in(name).or_else(|| about_texture(name, recipe, material));
         // A property's default stands in for a constant, but not for the scene.

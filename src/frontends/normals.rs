@@ -6,9 +6,20 @@ use crate::ir::{
     Blend, BlendFactor, Builder, Cull, Interpolation, Op, Output, Outputs, Pass, Program, Stages,
     Uniform, Value, fragment_input, vertex_input,
 };
+use crate::scene::{self, Driver, Material};
 
 /// The uniform that takes a mesh's normals to view space.
-pub const NORMAL_MATRIX: &str = "unity_MatrixITMV";
+const NORMAL_MATRIX: &str = "flipbake normal matrix";
+
+pub fn matrix() -> scene::Value {
+    let drivers = &[Driver::Object, Driver::Camera];
+    scene::Value::Matrix(drivers, |moment| moment.object_to_view().inverse().transpose())
+}
+
+/// Adds what a [`pass`] may read.
+pub fn provide(material: &mut Material) {
+    material.values.insert(NORMAL_MATRIX.to_owned(), matrix());
+}
 
 /// If `draws_normals`, the pass's colour is already its encoded normal.
 pub fn pass(mut pass: Pass, draws_normals: bool) -> Pass {
