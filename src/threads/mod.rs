@@ -1,7 +1,12 @@
 //! The threads that do a bake's work.
 
+#[allow(dead_code)]
+mod steps;
+
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+#[allow(unused_imports)]
+pub use self::steps::Steps;
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Deeply nested shaders recurse in the compiler, on a stack that other stolen work shares.
