@@ -1,5 +1,7 @@
 //! The one conversion on the way out: light and coverage to colour and alpha.
 
+use std::ops::Range;
+
 use super::{Bitmap, Rgba8, Texel, reblend};
 use crate::math::{Lane, Word};
 use crate::picture::{ColorSpace, Frame};
@@ -62,6 +64,9 @@ pub fn store_reblended<T: Texel>(
                 Some(ColorSpace::Gamma) => map_run(run, reblend::for_gamma::<T>),
                 Some(ColorSpace::Linear) => map_run(run, reblend::for_linear),
                 None => {}
+            }
+            if form == Form::Straight && srgb {
+                map_run(run, cover_faint_light::<T>);
             }
             apply_form(run, form);
             if srgb {
@@ -196,6 +201,18 @@ pub(super) fn content([r, g, b, coverage]: [f32; 4]) -> f32 {
     lesser(greater(greater(r, g), greater(b, coverage)), 1.0)
 }
 
+/// The first step of 8-bit alpha is 13 levels on screen, where it is blended in linear light. So
+/// faint added light takes the next step up, and its colour, which has finer steps, makes up for it.
+#[inline(always)]
+fn cover_faint_light<T: Texel>([r, g, b, coverage]: [f32; 4]) -> [f32; 4] {
+    /// From half a level on screen, to where a step of alpha is about one.
+    const FAINT: Range<f32> = 1.5e-4..0.125;
+    let brightest = greater(greater(r, g), b);
+    let is_faint = FAINT.contains(&brightest);
+    let is_added = brightest > coverage * 1.001;
+    [r, g, b, if is_faint & is_added { T::alpha_above(brightest) } else { coverage }]
+}
+
 /// Colour and alpha apart.
 #[inline(always)]
 pub(super) fn straight(pixel: [f32; 4]) -> [f32; 4] {
@@ -212,6 +229,17 @@ mod tests {
     fn stored(pixel: [f32; 4], form: Form) -> [u8; 4] {
         let frame = Frame::from_fn(1, 1, |_, _| pixel);
         store::<Rgba8>(&frame, Storage { form, srgb: true }).texels[0].0.to_le_bytes()
+    }
+
+    #[test]
+    fn faint_added_light_is_true_over_black() {
+        for level in 0..=255u8 {
+            let light = decode_srgb(f32::from(level) / 255.0);
+            let [red, .., alpha] = stored([light, 0.0, 0.0, 0.0], Form::Straight).map(f32::from);
+            let seen = encode_srgb(decode_srgb(red / 255.0) * alpha / 255.0) * 255.0;
+            assert!((seen - f32::from(level)).abs() < 0.8, "{level} is seen as {seen}");
+        }
+        assert_eq!(stored([0.01; 4], Form::Straight), [255, 255, 255, 3]);
     }
 
     #[test]

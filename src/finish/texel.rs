@@ -19,6 +19,12 @@ pub trait Texel: Pod + Ord + Default + Send + Sync {
         encode_srgb(linear)
     }
 
+    /// The least alpha from this one up that is stored as it is, or too nearly so to see.
+    #[inline(always)]
+    fn alpha_above(alpha: f32) -> f32 {
+        alpha
+    }
+
     #[inline(always)]
     fn has_alpha(self) -> bool {
         self != self.without_alpha()
@@ -63,6 +69,11 @@ fn join([r, g, b, a]: [u32; 4]) -> u64 {
 }
 
 impl Texel for Rgba8 {
+    #[inline(always)]
+    fn alpha_above(alpha: f32) -> f32 {
+        (alpha * 255.0).ceil() / 255.0
+    }
+
     #[inline(always)]
     fn pack([r, g, b, a]: [f32; 4]) -> Self {
         Self(level(r, 255) | level(g, 255) << 8 | level(b, 255) << 16 | level(a, 255) << 24)
