@@ -1,5 +1,6 @@
 //! Tests through the binary and the public API. They are one crate, so that they link once.
 
+mod binary_assets;
 mod commands;
 pub mod common;
 mod directions;

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::asset::binary::text_of;
 use super::asset::{Material, Reference, Stock, TextureImport, TextureSlot, color_space};
 use super::project::{AssetKind, Project, meta_of};
 use super::{Property, PropertyKind, ShaderFile};
-use crate::diagnostic::{Diagnostic, Place, Result, Source};
+use crate::diagnostic::{Diagnostic, ErrorKind, Place, Result, Source};
 use crate::files::{Files, Location};
 use crate::frontends::{Effect, Gap};
 use crate::picture::ColorSpace;
@@ -23,7 +24,7 @@ pub fn load_shader(files: &mut Files, location: &Location, written: &Node) -> Re
 
 pub fn load_material(files: &mut Files, location: &Location) -> Result<Effect> {
     files.shared(location, |files| {
-        let source = files.text(location)?;
+        let source = text_of(files, location)?;
         material_in(files, &source, location)
     })
 }
@@ -99,10 +100,15 @@ pub(super) fn project_defaults(
     gaps: &mut Vec<Gap>,
 ) -> Result<Node> {
     let project = Project::around(files, file);
-    let settings = project.map_or(Ok(None), |project| project.settings(files))?;
-    let space = settings.as_ref().and_then(|settings| color_space(&settings.text));
+    let settings = project.and_then(|project| project.settings_file("ProjectSettings.asset"));
+    let settings = settings.filter(|it| files.exists(it)).map(|it| text_of(files, &it));
+    let space = match &settings {
+        Some(Err(error)) if error.kind == ErrorKind::Io => return Err(error.clone()),
+        Some(Ok(settings)) => color_space(&settings.text),
+        _ => None,
+    };
     if settings.is_some() && space.is_none() {
-        let message = Diagnostic::warning("the colour space is taken to be linear, since ProjectSettings.asset is binary or does not give it")
+        let message = Diagnostic::warning("the colour space is taken to be linear, since ProjectSettings.asset does not give it")
             .at(at.place.clone())
             .help("set `frame.color_space` to \"linear\" or \"gamma\", or Unity's Asset Serialization to Force Text");
         gaps.push(Gap { texture: None, message });
@@ -128,7 +134,7 @@ fn with_parents(files: &mut Files, project: &Project, mut material: Material) ->
     for _ in 0..=MAX_MATERIAL_PARENTS {
         let Some(parent) = &material.parent else { return Ok(material) };
         let location = required(files, project, AssetKind::Material, "parent", parent)?;
-        material = material.over(Material::parse(&files.text(&location)?)?);
+        material = material.over(Material::parse(&text_of(files, &location)?)?);
     }
     let message = format!("a material may have at most {MAX_MATERIAL_PARENTS} parents above it");
     Err(Diagnostic::error(message).at(material.parent.map(|parent| parent.place)))

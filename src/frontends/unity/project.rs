@@ -87,12 +87,6 @@ impl Project {
         })
     }
 
-    pub fn settings(&self, files: &mut Files) -> Result<Option<Arc<Source>>> {
-        let settings =
-            self.settings_file("ProjectSettings.asset").filter(|location| files.exists(location));
-        settings.map(|location| files.text(&location)).transpose()
-    }
-
     pub fn settings_file(&self, name: &str) -> Option<Location> {
         self.root.as_ref().map(|root| Location::Disk(root.join("ProjectSettings").join(name)))
     }

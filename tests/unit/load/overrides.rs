@@ -147,7 +147,7 @@ fn a_palette_may_be_an_image() {
 }
 
 #[test]
-fn binary_project_settings_are_warned_of_unless_the_recipe_gives_the_colour_space() {
+fn project_settings_with_no_colour_space_are_warned_of_unless_the_recipe_gives_it() {
     let project = Project::new();
     project.write("Assets/a.shader", shader("return 1;"));
     project.write("ProjectSettings/ProjectSettings.asset", b"\0\0\0\x09\xff");

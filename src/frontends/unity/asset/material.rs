@@ -57,12 +57,6 @@ pub const MAX_MATERIAL_BYTES: usize = 256 << 10;
 impl Material {
     pub fn parse(source: &Arc<Source>) -> Result<Self> {
         let (name, text) = (&source.name, &source.text);
-        if !text.starts_with("%YAML") && text.contains('\0') {
-            return Err(Diagnostic::error(format!(
-                "{name} is a binary material, which cannot be read"
-            ))
-            .help("in Unity, set Project Settings > Editor > Asset Serialization to Force Text"));
-        }
         let Some(start) = text.find("\nMaterial:").map(|at| at + 1) else {
             return Err(Diagnostic::error(format!("{name} does not hold a Unity material")));
         };
@@ -128,7 +122,9 @@ impl Material {
 fn entries(table: &Node) -> impl Iterator<Item = (String, &Node)> {
     table.children().filter_map(|entry| match entry.entries.as_slice() {
         [(name, value)] => Some((name.clone(), value)),
-        [(_, first), (_, second)] => Some((first.get("name").text.clone(), second)),
+        [(_, first), (_, second)] => {
+            Some((first.children().next().unwrap_or(first).text.clone(), second))
+        }
         _ => None,
     })
 }
@@ -172,10 +168,9 @@ mod tests {
     }
 
     #[test]
-    fn a_binary_or_broken_material_is_refused() {
+    fn a_broken_material_is_refused() {
         let error =
             |text: &str| Material::parse(&Source::new("a.mat", text)).unwrap_err().to_string();
-        assert!(error("\0\0\u{1}2019.4").contains("Force Text"));
         assert!(error("%YAML 1.1\nMaterial:\n  a: {b: [\n").contains("a.mat:"));
         assert!(error(&format!("\nMaterial: {}", "[".repeat(99))).contains("32 deep"));
     }

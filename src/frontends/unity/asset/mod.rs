@@ -1,5 +1,6 @@
 //! Unity's YAML files: materials, `.meta` files and the project's settings.
 
+pub(super) mod binary;
 mod conversion;
 mod import;
 mod material;
@@ -17,7 +18,7 @@ pub fn guid(meta: &str) -> Option<&str> {
     meta.lines().find_map(|line| line.strip_prefix("guid:")).map(str::trim)
 }
 
-/// From `ProjectSettings.asset`, unless that is binary.
+/// From `ProjectSettings.asset`.
 pub fn color_space(settings: &str) -> Option<ColorSpace> {
     let value =
         settings.lines().find_map(|line| line.trim().strip_prefix("m_ActiveColorSpace:"))?;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::Yaml;
 use super::assets::{Assets, Usable};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result, Source};
-use crate::files::Location;
+use crate::files::{Location, MAX_TEXT_BYTES};
 use crate::frontends::Effect;
+use crate::frontends::unity::asset::binary::text_of;
 use crate::frontends::unity::asset::{Material, is_built_in};
 use crate::frontends::unity::material::{load_material, material_in};
 use crate::frontends::unity::project::AssetKind;
@@ -48,7 +49,8 @@ pub fn load(
             Ok(location) => location,
             Err(reason) => return Ok(Err(reason)),
         };
-        (assets.text(&location)?, load_material(assets.files, &location))
+        assets.input(&location, MAX_TEXT_BYTES)?;
+        (text_of(assets.files, &location)?, load_material(assets.files, &location))
     };
     let material = Material::parse(&source)?;
     match effect {
