@@ -53,7 +53,7 @@ float4 flipbake_ParticleColor(Input i, out float3 normal, out float3 emission)
     emission = 0;
 #ifdef _NORMALMAP
     // Unity scales no normal below shader model 3, which is where its unlit shader is.
-    normal = normalize(UnpackScaleNormal(readTexture(_BumpMap, i), SHADER_TARGET < 30 ? 1 : _BumpScale));
+    normal = normalize(UnpackScaleNormal(readTexture(_BumpMap, i), _BumpScale));
 #endif
 #ifdef _EMISSION
     emission = readTexture(_EmissionMap, i).rgb * _EmissionColor.rgb;

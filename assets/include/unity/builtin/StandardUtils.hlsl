@@ -32,9 +32,15 @@ float3 PreMultiplyAlpha(float3 diffuse, float alpha, float unreflected, out floa
 }
 
 float2 ParallaxOffset1Step(float height, float amplitude, float3 viewDir) { return ParallaxOffset(height, amplitude, viewDir); }
-float3 UnpackScaleNormal(float4 texel, float scale) { return UnpackNormalWithScale(texel, scale); }
-float3 UnpackScaleNormalRGorAG(float4 texel, float scale) { return UnpackNormalWithScale(texel, scale); }
-float3 UnpackScaleNormalDXT5nm(float4 texel, float scale) { return flipbake_UnpackNormalAG(texel, scale); }
+// Below shader model 3, Unity leaves the scale out.
+#if SHADER_TARGET < 30
+#define flipbake_BumpScale(scale) 1
+#else
+#define flipbake_BumpScale(scale) scale
+#endif
+float3 UnpackScaleNormalRGorAG(float4 texel, float scale) { return UnpackNormalWithScale(texel, flipbake_BumpScale(scale)); }
+float3 UnpackScaleNormalDXT5nm(float4 texel, float scale) { return flipbake_UnpackNormalAG(texel, flipbake_BumpScale(scale)); }
+float3 UnpackScaleNormal(float4 texel, float scale) { return UnpackScaleNormalRGorAG(texel, scale); }
 float3 BlendNormals(float3 a, float3 b) { return normalize(float3(a.xy + b.xy, a.z * b.z)); }
 
 float3x3 CreateTangentToWorldPerVertex(float3 normal, float3 tangent, float handedness)

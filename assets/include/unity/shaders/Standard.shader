@@ -37,6 +37,7 @@ Shader "Standard"
 
         CGPROGRAM
         #pragma surface Surface Read vertex:Vertex keepalpha noambient
+        #pragma target 3.0
         #pragma shader_feature _ _ALPHATEST_ON _ALPHABLEND_ON _ALPHAPREMULTIPLY_ON
         #pragma shader_feature _SPECULAR_SETUP
         #pragma shader_feature _METALLICGLOSSMAP
