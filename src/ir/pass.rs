@@ -11,6 +11,8 @@ use super::Program;
 pub struct Pass {
     pub shader: Arc<Stages>,
     pub state: RenderState,
+    /// The textures that are given what has been drawn so far, just before this pass.
+    pub grabs: Vec<String>,
 }
 
 #[derive(Clone, Debug)]

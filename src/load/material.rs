@@ -104,7 +104,10 @@ impl MaterialSource {
         let mut files = loader.library.files.clone();
         loader.pool.install(|| {
             Map::drawn_for(&recipe.outputs).try_for_each(|map| {
-                let compiled = self.shader.compile(&mut files, recipe, map)?;
+                let mut compiled = self.shader.compile(&mut files, recipe, map)?;
+                // The recipe may give such a texture a picture of its own.
+                let grabs = compiled.passes.iter_mut().map(|pass| &mut pass.grabs);
+                grabs.for_each(|grabs| grabs.retain(|name| !recipe.params.contains_key(name)));
                 material.passes.insert(map, compiled.passes);
                 reflections.push(compiled.reflection);
                 Ok(())

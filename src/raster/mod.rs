@@ -14,6 +14,7 @@
 mod band;
 mod cell;
 mod clip;
+mod drawing;
 mod edge;
 mod fragment;
 mod interpolate;
@@ -24,15 +25,14 @@ mod setup;
 mod shading;
 mod vertex;
 
-use rayon::prelude::*;
-
 use crate::diagnostic::Result;
 use crate::ir::{Bindings, Bound, Cull, Pass};
 use crate::mesh::Stream;
 use crate::picture::Frame;
 use crate::vm::Engine;
-use band::{Band, Planes};
-use fragment::{Faults, FragmentStage};
+use band::Planes;
+pub use drawing::Drawing;
+use fragment::FragmentStage;
 pub use placement::{PLACEMENT, Placement, to_pixels};
 use setup::Geometry;
 use vertex::VertexStage;
@@ -128,42 +128,8 @@ impl Renderer {
         self.planes.only_filter
     }
 
-    /// Takes any of the compiled draws in any order, as they are in this frame, each with its
-    /// index in the list that was compiled.
-    pub fn draw<'a>(&self, draws: impl IntoIterator<Item = (usize, Draw<'a>)>) -> Result<Drawn> {
-        let (target, mut prepared) = (&self.target, Vec::new());
-        for (index, draw) in draws {
-            for pass in &self.pipelines[index] {
-                let moved = || geometry(&pass.vertex, &draw, pass.cull, *target);
-                let moved = pass.still.is_none().then(moved).transpose()?;
-                prepared.push((pass, moved, pass.fragment.bind(draw.bindings)));
-            }
-        }
-
-        let mut frame = Frame::clear(target.width, target.height);
-        let rows = frame
-            .planes
-            .each_mut()
-            .map(|plane| plane.par_chunks_mut(target.band_height() * target.width));
-        let [red, green, blue, coverage] = rows;
-        let bands = (red, green, blue, coverage).into_par_iter().enumerate();
-        let faults = bands.map_init(
-            || Band::new(*target, &self.planes),
-            |band, (index, pixels)| {
-                band.clear(index);
-                let mut faults = Faults::default();
-                for (pass, moved, arguments) in &prepared {
-                    let geometry =
-                        pass.still.as_ref().or(moved.as_ref()).expect("one of them is set");
-                    faults = faults.plus(pass.fragment.draw(geometry, arguments, band)?);
-                }
-                band.resolve(pixels.into());
-                Ok(faults)
-            },
-        );
-        let Faults { nan, clipped } =
-            faults.try_reduce(Faults::default, |sum, more| Result::<_>::Ok(sum.plus(more)))?;
-        Ok(Drawn { frame, nan_samples: nan, clipped_samples: clipped })
+    pub fn start(&self) -> Drawing<'_> {
+        Drawing::new(self)
     }
 }
 

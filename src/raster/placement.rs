@@ -20,6 +20,10 @@ impl Placement {
         Self(bytemuck::cast([transform.to_cols_array(), back.to_cols_array()]))
     }
 
+    pub fn transform(&self) -> DAffine2 {
+        DAffine2::from_cols_slice(&self.0)
+    }
+
     pub fn mirrors(&self) -> bool {
         self.0[0] * self.0[3] < self.0[1] * self.0[2]
     }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use glam::{DAffine2, DMat2, DVec2};
 
-use super::{Canvas, Clip};
+use super::grab::over;
+use super::{Canvas, Clip, Landing};
 use crate::diagnostic::Result;
 use crate::finish::{self, Grade, Look};
 use crate::ir::Blend;
-use crate::picture::ColorSpace;
+use crate::picture::{ColorSpace, Frame};
 use crate::raster::{Drawn, to_pixels};
 use crate::recipe::{FrameSettings, Glow, LayerBlend, Shorthand};
 use crate::scene::{Layer, Map, Scene};
@@ -54,7 +55,13 @@ impl LayerClip {
             stage.draws.iter().flat_map(|draw| draw.material.passes.get(&map)).flatten();
         let is_solid = passes.any(|pass| pass.state.color_blend == Blend::OPAQUE);
         let samples = stage.samples.max(if is_turned && is_solid { 2 } else { 1 });
-        let own = Canvas { size: window, samples, transform: to_window * transform, animated };
+        let own = Canvas {
+            size: window,
+            samples,
+            transform: to_window * transform,
+            animated,
+            is_layer: true,
+        };
 
         let largest = (0..=16).map(|step| {
             let transform =
@@ -73,19 +80,19 @@ impl LayerClip {
         }))
     }
 
-    /// `transform` is the stack's own at this moment.
+    /// `landing` is the stack's own at this moment.
     pub fn draw_over(
         &self,
         drawn: &mut Drawn,
         stack: &Scene,
         progress: f64,
-        transform: DAffine2,
+        landing: Landing,
     ) -> Result<()> {
         let (layer, map) = (&stack.layers[self.index], self.clip.map);
         let Some(elapsed) = layer.elapsed(stack.timeline.seconds(progress)) else { return Ok(()) };
         let opacity = layer.placement.opacity.at(progress);
         let placed = layer.transform(stack.stage.size, progress);
-        let transform = self.to_window * transform * placed;
+        let transform = self.to_window * landing.transform * placed;
         let blend = layer.placement.blend.unwrap_or(self.clip.blend());
         let blend = match (map, blend) {
             (Map::Normal, LayerBlend::Multiply) => return Ok(()),
@@ -96,8 +103,23 @@ impl LayerClip {
             return Ok(());
         }
 
-        let (own, own_progress) = self.clip.playing(elapsed, layer.is_endless, transform)?;
-        let (mut frame, stage) = (own.frame, &layer.scene.stage);
+        let stage = &layer.scene.stage;
+        let is_gamma_in_linear = map.is_light()
+            && (stage.color_space, stack.stage.color_space)
+                == (ColorSpace::Gamma, ColorSpace::Linear);
+        let behind = self.clip.grabs().then(|| {
+            let all = over(drawn.frame.clone(), landing.behind);
+            let ([width, height], [left, top]) = (self.clip.canvas.size, self.origin);
+            Frame::from_fn(width, height, |x, y| match all.pixel(left + x, top + y) {
+                pixel if is_gamma_in_linear => {
+                    finish::reblend::for_gamma::<finish::RgbaHalf>(pixel)
+                }
+                pixel => pixel,
+            })
+        });
+        let landing = Landing { transform, behind: behind.as_ref() };
+        let (own, own_progress) = self.clip.playing(elapsed, layer.is_endless, landing)?;
+        let mut frame = own.frame;
         match map {
             Map::Normal => {
                 finish::turn_normals(&mut frame, turn_of(placed, stack.stage.size).as_mat2())
@@ -123,10 +145,7 @@ impl LayerClip {
                 layer.finish.edge_fade,
             );
         }
-        if map.is_light()
-            && (stage.color_space, stack.stage.color_space)
-                == (ColorSpace::Gamma, ColorSpace::Linear)
-        {
+        if is_gamma_in_linear {
             finish::to_linear(&mut frame);
         }
         match map {

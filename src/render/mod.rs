@@ -3,6 +3,7 @@
 mod crossfade;
 mod framing;
 mod glance;
+mod grab;
 mod layer;
 mod period;
 mod probe;
@@ -55,6 +56,21 @@ struct Canvas {
     transform: DAffine2,
     /// Each moment brings a transform of its own.
     animated: bool,
+    is_layer: bool,
+}
+
+/// Where one picture lands on its canvas.
+#[derive(Clone, Copy)]
+struct Landing<'a> {
+    transform: DAffine2,
+    /// The layers that it lands on, if it grabs them.
+    behind: Option<&'a Frame>,
+}
+
+impl Canvas {
+    fn landing(self) -> Landing<'static> {
+        Landing { transform: self.transform, behind: None }
+    }
 }
 
 impl Clip {
@@ -63,7 +79,13 @@ impl Clip {
         Self::on(
             scene,
             map,
-            Canvas { size, samples, transform: DAffine2::IDENTITY, animated: false },
+            Canvas {
+                size,
+                samples,
+                transform: DAffine2::IDENTITY,
+                animated: false,
+                is_layer: false,
+            },
         )
     }
 
@@ -81,7 +103,7 @@ impl Clip {
             layers,
             envelope: None,
         };
-        let take = clip.take(canvas.transform);
+        let take = clip.take(canvas.landing());
         if scene
             .stage
             .draws
@@ -121,30 +143,30 @@ impl Clip {
 
     /// The true picture at any point of playback, counted in frames.
     pub fn at(&self, index: f64) -> Result<Drawn> {
-        self.exposed(index, self.canvas.transform)
+        self.exposed(index, self.canvas.landing())
     }
 
     /// The picture after so many seconds of playback. An `endless` one is never wrapped or held.
     /// It gives the progress that it shows too.
     pub fn after(&self, elapsed: f64, endless: bool) -> Result<(Drawn, f64)> {
-        self.playing(elapsed, endless, self.canvas.transform)
+        self.playing(elapsed, endless, self.canvas.landing())
     }
 
-    fn playing(&self, elapsed: f64, endless: bool, transform: DAffine2) -> Result<(Drawn, f64)> {
+    fn playing(&self, elapsed: f64, endless: bool, landing: Landing) -> Result<(Drawn, f64)> {
         let timeline = &self.scene.timeline;
         let index = timeline.index_at(elapsed);
         if endless {
             let progress = timeline.progress(timeline.fraction(index));
-            return Ok((self.compose(progress, transform)?, progress));
+            return Ok((self.compose(progress, landing)?, progress));
         }
-        Ok((self.exposed(index, transform)?, timeline.progress_at(index)))
+        Ok((self.exposed(index, landing)?, timeline.progress_at(index)))
     }
 
-    fn exposed(&self, index: f64, transform: DAffine2) -> Result<Drawn> {
+    fn exposed(&self, index: f64, landing: Landing) -> Result<Drawn> {
         let instants = self.scene.timeline.exposure(index);
-        let mut mean = self.instant(instants[0], transform)?;
+        let mut mean = self.instant(instants[0], landing)?;
         for (&instant, count) in instants[1..].iter().zip(2u16..) {
-            mix(&mut mean, &self.instant(instant, transform)?, 1.0 / f32::from(count));
+            mix(&mut mean, &self.instant(instant, landing)?, 1.0 / f32::from(count));
         }
         Ok(mean)
     }
@@ -156,13 +178,13 @@ impl Clip {
         self.draw(timeline.progress(timeline.fraction(index)))
     }
 
-    fn instant(&self, Instant { progress, fading }: Instant, transform: DAffine2) -> Result<Drawn> {
-        let Some((beyond, weight)) = fading else { return self.compose(progress, transform) };
-        let other = self.compose(beyond, transform)?;
+    fn instant(&self, Instant { progress, fading }: Instant, landing: Landing) -> Result<Drawn> {
+        let Some((beyond, weight)) = fading else { return self.compose(progress, landing) };
+        let other = self.compose(beyond, landing)?;
         if weight == 1.0 {
             return Ok(other);
         }
-        let mut drawn = self.compose(progress, transform)?;
+        let mut drawn = self.compose(progress, landing)?;
         match &self.envelope {
             Some(envelope) => envelope.blend(&mut drawn.frame, &other.frame, weight),
             None => mix(&mut drawn, &other, weight),
@@ -172,30 +194,43 @@ impl Clip {
 
     /// The effect at a fraction of its duration, whatever the timeline.
     pub fn draw(&self, progress: f64) -> Result<Drawn> {
-        self.compose(progress, self.canvas.transform)
+        self.compose(progress, self.canvas.landing())
     }
 
-    fn compose(&self, progress: f64, transform: DAffine2) -> Result<Drawn> {
+    fn compose(&self, progress: f64, landing: Landing) -> Result<Drawn> {
         let [width, height] = self.canvas.size;
         let mut drawn = match &self.renderer {
-            Some(renderer) => self.take(transform).draw(renderer, progress)?,
+            Some(renderer) => self.take(landing).draw(renderer, progress)?,
             None => {
                 Drawn { frame: Frame::clear(width, height), nan_samples: 0, clipped_samples: 0 }
             }
         };
         for layer in &self.layers {
-            layer.draw_over(&mut drawn, &self.scene, progress, transform)?;
+            layer.draw_over(&mut drawn, &self.scene, progress, landing)?;
         }
         Ok(drawn)
     }
 
-    fn take(&self, transform: DAffine2) -> Take<'_> {
-        let Canvas { size, animated, .. } = self.canvas;
+    fn take<'a>(&'a self, Landing { transform, behind }: Landing<'a>) -> Take<'a> {
+        let Canvas { size, animated, is_layer, .. } = self.canvas;
         let own = self.scene.stage.size;
         let fills = !animated && size == own && transform.abs_diff_eq(DAffine2::IDENTITY, 1e-9);
         let placement =
             (!fills).then(|| Bound { value: Placement::new(transform, own, size), animated });
-        Take { placement, direction: self.direction, ..Take::of(&self.scene, self.map) }
+        Take {
+            placement,
+            direction: self.direction,
+            is_layer,
+            behind,
+            ..Take::of(&self.scene, self.map)
+        }
+    }
+
+    /// Whether it reads what it is drawn over.
+    fn grabs(&self) -> bool {
+        let draws = self.scene.stages().into_iter().flat_map(|(stage, _)| &stage.draws);
+        let mut passes = draws.flat_map(|draw| draw.material.passes.get(&self.map)).flatten();
+        passes.any(|pass| !pass.grabs.is_empty())
     }
 
     /// The way to lay its frames over others that is nearest to what its passes do.

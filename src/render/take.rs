@@ -1,11 +1,14 @@
 //! Turns a stage at any moment into draws for the rasteriser.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use glam::DAffine2;
+
+use super::grab::grab;
 use crate::diagnostic::Result;
 use crate::ir::{Bindings, Bound, Pass, Uniform};
 use crate::mesh::Stream;
-use crate::picture::Texture;
+use crate::picture::{Frame, Texture};
 use crate::raster::{self, Drawn, PLACEMENT, Placement, Renderer, Target};
 use crate::scene::{Draw, Driver, Map, Moment, Piece, Scene, Stage, Timeline};
 use crate::vm::Engine;
@@ -23,6 +26,10 @@ pub struct Take<'a> {
     pub held_at: Option<f64>,
     /// Where the picture lands, unless it fills the target.
     pub placement: Option<Bound<Placement>>,
+    /// Whether other layers may lie behind the picture.
+    pub is_layer: bool,
+    /// Those layers, in the target's pixels.
+    pub behind: Option<&'a Frame>,
 }
 
 /// One draw at one moment.
@@ -49,6 +56,8 @@ impl<'a> Take<'a> {
             free: Driver::ALL,
             held_at: None,
             placement: None,
+            is_layer: false,
+            behind: None,
         }
     }
 
@@ -58,28 +67,47 @@ impl<'a> Take<'a> {
     }
 
     pub fn compile(self, target: Target) -> Result<Renderer> {
-        let posed = self.pose(0.0)?;
+        let mut posed = self.pose(0.0)?;
+        for posed in &mut posed {
+            let names = posed.grabs(posed.passes);
+            posed.grab(&names, || Ok(Frame::clear(target.width, target.height)))?;
+        }
         Renderer::new(&posed.iter().map(Posed::call).collect::<Vec<_>>(), target, Engine::default())
     }
 
     /// `renderer` is what this take compiled.
     pub fn draw(self, renderer: &Renderer, progress: f64) -> Result<Drawn> {
-        let mut posed = Vec::new();
+        let mut drawing = renderer.start();
         for index in self.back_to_front(progress)? {
-            let draw = &self.stage.draws[index];
-            let moment = self.moment(draw, progress);
-            let Some(pieces) = draw.geometry.pieces(&moment)? else {
-                posed.push((index, self.posed(draw, moment, draw.geometry.at(&moment)?)?));
-                continue;
-            };
-            for Piece { stream, seconds, progress } in pieces {
-                posed.push((
-                    index,
-                    self.posed(draw, Moment { seconds, progress, ..moment }, stream)?,
-                ));
+            let mut pieces = self.pieces(&self.stage.draws[index], progress)?;
+            let Some((lead, others)) = pieces.split_first_mut() else { continue };
+            let (passes, mut first) = (lead.passes, 0);
+            for run in passes.chunk_by(|_, next| next.grabs.is_empty()) {
+                // A texture that is read before its own grab must hold something.
+                let names = lead.grabs(if first == 0 { passes } else { run });
+                lead.grab(&names, || drawing.so_far())?;
+                let run = first..first + run.len();
+                drawing.add(index, lead.call(), run.clone())?;
+                for piece in &mut *others {
+                    let grabbed = names.iter().map(|&it| (it, lead.animated_textures[it].clone()));
+                    piece.animated_textures.extend(grabbed);
+                    drawing.add(index, piece.call(), run.clone())?;
+                }
+                first = run.end;
             }
         }
-        renderer.draw(posed.iter().map(|(index, posed)| (*index, posed.call())))
+        drawing.finish()
+    }
+
+    fn pieces(self, draw: &'a Draw, progress: f64) -> Result<Vec<Posed<'a>>> {
+        let moment = self.moment(draw, progress);
+        let Some(pieces) = draw.geometry.pieces(&moment)? else {
+            return Ok(vec![self.posed(draw, moment, draw.geometry.at(&moment)?)?]);
+        };
+        let pose = |Piece { stream, seconds, progress }| {
+            self.posed(draw, Moment { seconds, progress, ..moment }, stream)
+        };
+        pieces.into_iter().map(pose).collect()
     }
 
     pub fn pose(self, progress: f64) -> Result<Vec<Posed<'a>>> {
@@ -136,10 +164,35 @@ impl<'a> Take<'a> {
     }
 }
 
-impl Posed<'_> {
+impl<'a> Posed<'a> {
     pub fn call(&self) -> raster::Draw<'_> {
         let stream = Bound { value: &self.stream, animated: self.has_animated_stream() };
         raster::Draw { passes: self.passes, stream, bindings: self }
+    }
+
+    /// The textures that `passes` grab. None if nothing can be drawn before them: then the
+    /// backdrop is read as it is.
+    fn grabs(&self, passes: &'a [Pass]) -> Vec<&'a str> {
+        let is_first = !self.take.is_layer
+            && self.take.stage.draws.len() == 1
+            && self.passes.iter().skip(1).all(|pass| pass.grabs.is_empty());
+        let names = passes.iter().flat_map(|pass| &pass.grabs).filter(|_| !is_first);
+        BTreeSet::from_iter(names.map(String::as_str)).into_iter().collect()
+    }
+
+    fn grab(&mut self, names: &[&'a str], so_far: impl FnOnce() -> Result<Frame>) -> Result<()> {
+        let Some(&name) = names.first() else { return Ok(()) };
+        let Take { placement, behind, .. } = self.take;
+        let binding = &self.draw.material.textures[name];
+        let backdrop = match &binding.animation {
+            Some((_, at)) => at(&self.moment)?,
+            None => binding.texture.clone(),
+        };
+        let transform = placement.map_or(DAffine2::IDENTITY, |it| it.value.transform());
+        let value = grab(so_far()?, behind, transform, &backdrop);
+        let grabbed = Bound { value, animated: true };
+        self.animated_textures.extend(names.iter().map(|&name| (name, grabbed.clone())));
+        Ok(())
     }
 
     fn has_animated_stream(&self) -> bool {

@@ -10,6 +10,7 @@ mod engines;
 mod findings;
 mod frames;
 mod golden;
+mod grabs;
 mod graphs;
 mod hashes;
 mod incremental;

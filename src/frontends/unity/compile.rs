@@ -1,6 +1,7 @@
 //! From a parsed shader to passes of IR.
 
 use std::collections::BTreeSet;
+use std::mem::take;
 use std::sync::Arc;
 
 use super::includes::{Includes, UserFiles, generated};
@@ -8,7 +9,7 @@ use super::shaderlab::{Language, Pass, Shader, Step};
 use super::state::{Slot, State, Values};
 use super::surface::Surface;
 use super::{fixed_function, keywords, selection};
-use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::diagnostic::{Place, Result};
 use crate::frontends::normals;
 use crate::ir::{self, Blend, BlendFactor, Stages};
 use crate::lang::{Declared, Pragma, UniformKind, Unit};
@@ -36,7 +37,6 @@ pub struct Compiled {
     /// Whether the shader makes normals of its own. If not, [`Map::Normal`] shows the mesh's,
     /// which on a flat quad say nothing.
     pub bends_normals: bool,
-    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +45,7 @@ struct CompiledPass {
     state: State,
     /// Whether its colour for [`Map::Normal`] is already the normal.
     draws_normals: bool,
+    grabs: Vec<String>,
 }
 
 /// We are Unity 2022.3 on desktop OpenGL.
@@ -63,16 +64,25 @@ impl Shader {
     pub fn compile(&self, variant: &Variant, files: &dyn UserFiles) -> Result<Compiled> {
         let backdrops = ["_CameraOpaqueTexture", "_BlitTexture"].map(str::to_owned).into();
         let mut compiled = Compiled { map: variant.map, backdrops, ..Compiled::default() };
+        let mut grabs = Vec::new();
         for step in selection::steps(self, files)? {
             match step {
-                Step::Pass(pass) => compiled.add(&pass, variant, &Includes(files))?,
-                Step::Grab(place, texture) => compiled.grab(place, texture),
+                Step::Pass(pass) => {
+                    compiled.add(&pass, take(&mut grabs), variant, &Includes(files))?;
+                }
+                // A named one is taken once a frame.
+                Step::Grab(Some(name)) if compiled.backdrops.contains(&name) => {}
+                Step::Grab(name) => {
+                    grabs.push(name.unwrap_or_else(|| "_GrabTexture".into()));
+                    compiled.backdrops.extend(grabs.last().cloned());
+                }
                 Step::Use(_) => unreachable!("selection replaces these"),
             }
         }
         let reads = compiled.programs().flat_map(ir::Program::texture_reads);
         let read: BTreeSet<_> = reads.map(|read| read.texture.clone()).collect();
         compiled.backdrops.retain(|name| read.contains(name));
+        compiled.passes.iter_mut().for_each(|pass| pass.grabs.retain(|name| read.contains(name)));
         compiled.uniforms.sort_by(|a, b| a.name.cmp(&b.name));
         compiled.uniforms.dedup_by(|a, b| a.name == b.name);
         Ok(compiled)
@@ -90,7 +100,7 @@ impl Compiled {
                 state.color_blend =
                     Blend::add(BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha);
             }
-            let drawn = ir::Pass { shader: pass.stages.clone(), state };
+            let drawn = ir::Pass { shader: pass.stages.clone(), state, grabs: pass.grabs.clone() };
             Ok(match self.map {
                 Map::Normal => normals::pass(drawn, pass.draws_normals),
                 _ => drawn,
@@ -107,15 +117,13 @@ impl Compiled {
         self.passes.iter().flat_map(|pass| pass.state.properties()).map(Place::text)
     }
 
-    fn grab(&mut self, place: Place, texture: String) {
-        if !self.passes.is_empty() {
-            let message = "this GrabPass sees the backdrop alone, not what earlier passes drew";
-            self.warnings.push(Diagnostic::warning(message).at(place));
-        }
-        self.backdrops.push(texture);
-    }
-
-    fn add(&mut self, pass: &Pass, variant: &Variant, includes: &Includes) -> Result<()> {
+    fn add(
+        &mut self,
+        pass: &Pass,
+        grabs: Vec<String>,
+        variant: &Variant,
+        includes: &Includes,
+    ) -> Result<()> {
         let mut pragmas = pass.pragmas();
         pragmas.extend(pass.included_pragmas(includes));
         refuse_other_stages(&pragmas)?;
@@ -154,7 +162,7 @@ impl Compiled {
             place: name.clone(),
         }));
         let (stages, draws_normals) = (Arc::new(stages), surface.is_some() || offers_normals);
-        self.passes.push(CompiledPass { stages, state, draws_normals });
+        self.passes.push(CompiledPass { stages, state, draws_normals, grabs });
         Ok(())
     }
 }

@@ -62,7 +62,6 @@ impl ShaderFile {
             declared: compiled.uniforms.iter().map(declared).collect(),
             backdrops: compiled.backdrops.clone(),
             bends_normals: compiled.bends_normals,
-            warnings: compiled.warnings.clone(),
             ..trail.reflection(compiled.programs())
         };
         reflection.used.extend(choosers.map(str::to_owned));
@@ -106,7 +105,7 @@ impl frontends::Shader for ShaderFile {
 
     fn provide(&self, recipe: &Recipe, reflection: &Reflection, material: &mut Material) {
         let read = reflection.uniforms_read.iter().map(String::as_str);
-        uniforms::provide(read, recipe, material);
+        uniforms::provide(read, &reflection.backdrops, recipe, material);
     }
 }
 

@@ -84,13 +84,14 @@ fn clip(&Moment { timeline, progress, .. }: &Moment) -> Vec4 {
 /// Gives a value to each of `uniforms` that Unity would set.
 pub fn provide<'a>(
     uniforms: impl Iterator<Item = &'a str>,
+    backdrops: &[String],
     recipe: &Recipe,
     material: &mut Material,
 ) {
     add_textures(material);
     normals::provide(material);
     for name in uniforms.filter(|name| !recipe.params.contains_key(*name)) {
-        let value = built_in(name).or_else(|| about_texture(name, recipe, material));
+        let value = built_in(name).or_else(|| about_texture(name, backdrops, recipe, material));
         // A property's default stands in for a constant, but not for the scene.
         let has_default = material.values.contains_key(name);
         let value = value.filter(|value| !has_default || !value.drivers(0).is_empty());
@@ -99,7 +100,12 @@ pub fn provide<'a>(
 }
 
 /// The vectors that Unity sets beside each texture.
-fn about_texture(name: &str, recipe: &Recipe, material: &Material) -> Option<Value> {
+fn about_texture(
+    name: &str,
+    backdrops: &[String],
+    recipe: &Recipe,
+    material: &Material,
+) -> Option<Value> {
     let keys = |keys: Option<Animated<Vec<f64>>>, default| {
         keys.map_or(Constant([default; 4]), |keys| Value::Keys { keys, stride: 4, decode: None })
     };
@@ -117,10 +123,12 @@ fn about_texture(name: &str, recipe: &Recipe, material: &Material) -> Option<Val
             );
             ByComponent([tiling.clone(), tiling, offset.clone(), offset].into())
         }
-        (texture, "TexelSize") => {
-            let texture = material.textures.get(texture).map(|bound| &bound.texture);
-            // One colour stands in for a picture of the frame's size.
-            let size = texture.filter(|texture| !texture.is_solid()).map(Texture::size);
+        (name, "TexelSize") => {
+            let texture = material.textures.get(name).map(|bound| &bound.texture);
+            // One colour stands in for a picture of the frame's size, as a backdrop does.
+            let is_backdrop =
+                backdrops.iter().any(|it| it == name) && !recipe.params.contains_key(name);
+            let size = texture.filter(|it| !it.is_solid() && !is_backdrop).map(Texture::size);
             let frame = recipe.frame.picture().map(|side| side as u32);
             let [width, height] = size.unwrap_or(frame).map(|side| side as f32);
             Constant([1.0 / width, 1.0 / height, width, height])

@@ -31,7 +31,7 @@ fn passes(color: &str) -> [Pass; 1] {
         {{ risen = uv - float2(0, t / 5); return p; }}
         float4 frag(float2 uv : TEXCOORD0, float2 risen : R) : SV_Target {{ return {color}; }}"
     );
-    [Pass { shader: Arc::new(compile(&code).unwrap()), state: Default::default() }]
+    [Pass { shader: Arc::new(compile(&code).unwrap()), state: Default::default(), grabs: vec![] }]
 }
 
 fn period(color: &str) -> Option<f64> {

@@ -50,7 +50,15 @@ fn pass_at(position: &str, body: &str, state: RenderState) -> Pass {
     );
     let mut unit = Unit::default();
     unit.append(&Source::new("test", &text).place(0..text.len()), &NoIncludes).unwrap();
-    Pass { shader: Arc::new(unit.compile("vert", "frag").unwrap()), state }
+    Pass { shader: Arc::new(unit.compile("vert", "frag").unwrap()), state, grabs: Vec::new() }
+}
+
+fn drawn<'a>(renderer: &Renderer, draws: impl IntoIterator<Item = (usize, Draw<'a>)>) -> Drawn {
+    let mut drawing = renderer.start();
+    for (index, draw) in draws {
+        drawing.add(index, draw, 0..draw.passes.len()).unwrap();
+    }
+    drawing.finish().unwrap()
 }
 
 /// The unit quad fills the frame.
@@ -78,7 +86,7 @@ fn target(width: usize, height: usize, samples: usize) -> Target {
 fn draw_with(passes: &[Pass], mesh: Mesh, target: Target, texture: Texture) -> Drawn {
     let stream = Bound { value: &Stream::of(&mesh), animated: false };
     let draw = Draw { passes, stream, bindings: &Given(texture, 0.25) };
-    Renderer::new(&[draw], target, Engine::default()).unwrap().draw([(0, draw)]).unwrap()
+    drawn(&Renderer::new(&[draw], target, Engine::default()).unwrap(), [(0, draw)])
 }
 
 fn draw(passes: &[Pass], mesh: Mesh, target: Target) -> Frame {
@@ -362,8 +370,8 @@ fn every_engine_draws_the_same_bits_whether_or_not_time_free_values_are_kept() {
                 [&earlier, &now].map(|bindings| Draw { passes: &passes, stream, bindings });
             let renderer =
                 Renderer::new(&[earlier], target(21, 19, 2), Engine { backend, native }).unwrap();
-            renderer.draw([(0, earlier)]).unwrap();
-            frames.push(renderer.draw([(0, now)]).unwrap());
+            drawn(&renderer, [(0, earlier)]);
+            frames.push(drawn(&renderer, [(0, now)]));
         }
     }
     assert!(frames[0].frame.planes[2].iter().any(|&blue| blue > 0.0));
@@ -390,7 +398,7 @@ fn each_draw_has_its_own_texture_and_vertices_and_takes_its_turn() {
     };
     let first = [draw(&none, &Playing(0.0)); 2];
     let renderer = Renderer::new(&first, target(1, 1, 1), Engine::default()).unwrap();
-    let red = |draws: [(usize, Draw); 2]| renderer.draw(draws).unwrap().frame.pixel(0, 0)[0];
+    let red = |draws: [(usize, Draw); 2]| drawn(&renderer, draws).frame.pixel(0, 0)[0];
     let (dim, bright) = (draw(&whole, &Playing(0.25)), draw(&whole, &Playing(0.75)));
     assert_eq!([red([(0, dim), (1, bright)]), red([(1, bright), (0, dim)])], [0.75, 0.25]);
     assert_eq!(red([(0, dim), (1, first[1])]), 0.25);

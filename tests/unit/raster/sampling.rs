@@ -125,7 +125,7 @@ fn a_large_texture_stays_at_its_stored_depth_and_reads_as_a_small_one_does() {
         let draw = |backend| {
             let renderer =
                 Renderer::new(&[quad], target(8, 8, 1), Engine { backend, native: false });
-            renderer.unwrap().draw([(0, quad)]).unwrap().frame
+            drawn(&renderer.unwrap(), [(0, quad)]).frame
         };
         let frames: Vec<_> = Backend::available().into_iter().map(draw).collect();
         (frames, given.0.bytes())

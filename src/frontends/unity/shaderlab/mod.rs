@@ -38,8 +38,8 @@ pub struct SubShader {
 #[derive(Clone, Debug)]
 pub enum Step {
     Pass(Box<Pass>),
-    /// A `GrabPass`, and the texture that it fills.
-    Grab(Place, String),
+    /// A `GrabPass`, and the texture that it fills, if it names one.
+    Grab(Option<String>),
     /// The place of `Shader/PASS` in a `UsePass`.
     Use(Place),
 }
@@ -175,7 +175,7 @@ impl Parser<'_> {
         while let Some((word, command)) = self.command()? {
             match command.as_str() {
                 "pass" => steps.push(self.pass(word, settings.clone())?),
-                "grabpass" => steps.push(self.grab_pass(word)?),
+                "grabpass" => steps.push(self.grab_pass()?),
                 "usepass" => steps.push(Step::Use(self.scanner.string()?)),
                 "cgprogram" | "hlslprogram" => {
                     let (program, settings) = (Some(self.code(&word)?), settings.clone());
@@ -204,17 +204,17 @@ impl Parser<'_> {
         Ok(step)
     }
 
-    fn grab_pass(&mut self, place: Place) -> Result<Step> {
-        let mut texture = "_GrabTexture".to_owned();
+    fn grab_pass(&mut self) -> Result<Step> {
+        let mut texture = None;
         self.scanner.expect("{")?;
         loop {
             if self.scanner.peek() == "\"" {
-                self.scanner.string()?.text().clone_into(&mut texture);
+                texture = Some(self.scanner.string()?.text().to_owned());
             }
             let Some((word, command)) = self.command()? else { break };
             self.setting(&word, &command, &mut Settings::default(), &mut Vec::new())?;
         }
-        Ok(Step::Grab(place, texture))
+        Ok(Step::Grab(texture))
     }
 
     /// The next command's word, and that word in lower case. None at the end of the block.
