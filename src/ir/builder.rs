@@ -168,6 +168,37 @@ impl Builder {
         });
     }
 
+    /// Closes an `if` after its `else`. For each pair of values, gives that of the arm that ran.
+    /// `first_value` is what [`Self::size`] was as the `if` began.
+    pub fn end_with_results(
+        &mut self,
+        pairs: Vec<(Value, Value)>,
+        first_value: usize,
+    ) -> Vec<Value> {
+        let (RegionKind::Else(condition, mut then), mut otherwise) = self.close() else {
+            panic!("`end_with_results` follows `begin_else`");
+        };
+        // The results need variables that outlive the arms, so the arms' own make room.
+        let (first, count) = (self.live_variables, pairs.len() as u32);
+        let renumber =
+            |variable: &mut Variable| variable.0 += count * u32::from(variable.0 >= first);
+        for expression in &mut self.expressions[first_value..] {
+            if let Expression::Load(variable) = expression {
+                renumber(variable);
+            }
+        }
+        for arm in [&mut then, &mut otherwise] {
+            for_each_variable(arm, &renumber);
+        }
+        let results: Vec<_> = pairs.iter().map(|_| self.variable()).collect();
+        for (&result, (a, b)) in results.iter().zip(pairs) {
+            then.push(Statement::Store(result, a));
+            otherwise.push(Statement::Store(result, b));
+        }
+        self.statements.push(Statement::If(condition, then, otherwise));
+        results.into_iter().map(|result| self.load(result)).collect()
+    }
+
     pub fn finish(self, outputs: Outputs<Value>) -> Program {
         assert!(self.open.is_empty(), "a region is still open");
         let Self { expressions, statements: body, packed_normals, .. } = self;
@@ -194,5 +225,21 @@ impl Builder {
         let region = self.open.pop().expect("a region is open");
         self.live_variables = region.outer_variables;
         (region.kind, std::mem::replace(&mut self.statements, region.outer_statements))
+    }
+}
+
+fn for_each_variable(statements: &mut [Statement], change: &impl Fn(&mut Variable)) {
+    for statement in statements {
+        match statement {
+            Statement::Declare(variable) | Statement::Store(variable, _) => change(variable),
+            Statement::If(_, then, otherwise) => {
+                for_each_variable(then, change);
+                for_each_variable(otherwise, change);
+            }
+            Statement::Block(_, body) | Statement::Loop(_, body, _) => {
+                for_each_variable(body, change)
+            }
+            Statement::Let(_) | Statement::Exit(_) => {}
+        }
     }
 }

@@ -1,11 +1,11 @@
 //! Cuts text into tokens. Any text will do, since a condition may yet skip it.
 
-use super::limits;
 use super::token::{Span, Texts, Token, TokenKind};
+use super::{Dialect, limits};
 use crate::diagnostic::{Place, Result};
 
-pub fn lex(piece: &Place, texts: &mut Texts) -> Result<Vec<Token>> {
-    let base = texts.add_piece(piece)?;
+pub fn lex(piece: &Place, dialect: Dialect, texts: &mut Texts) -> Result<Vec<Token>> {
+    let base = texts.add_piece(piece, dialect)?;
     let span =
         |start: usize, end: usize| Span { start: base + start as u32, end: base + end as u32 };
     let text = piece.text();
@@ -19,7 +19,7 @@ pub fn lex(piece: &Place, texts: &mut Texts) -> Result<Vec<Token>> {
                 starts_line = true;
                 1
             }
-            [b'/', b'/', ..] => line_comment(rest.as_bytes()),
+            [b'/', b'/', ..] => line_comment(rest.as_bytes(), dialect),
             [b'/', b'*', ..] => match rest[2..].find("*/") {
                 Some(length) => length + 4,
                 None => return Err(texts.error(span(at, at + 2), "this comment never ends")),
@@ -61,7 +61,7 @@ pub fn first_token(text: &str) -> (TokenKind, usize) {
             (TokenKind::Symbol, 3)
         }
         [first, b'=', ..] if b"+-*/%&|^<>=!".contains(first) => (TokenKind::Symbol, 2),
-        [first, second, ..] if first == second && b"+-&|<>#:".contains(first) => {
+        [first, second, ..] if first == second && b"+-&|^<>#:".contains(first) => {
             (TokenKind::Symbol, 2)
         }
         _ => (TokenKind::Symbol, text.ceil_char_boundary(1)),
@@ -94,14 +94,16 @@ fn splice(bytes: &[u8]) -> usize {
     }
 }
 
-fn line_comment(bytes: &[u8]) -> usize {
+fn line_comment(bytes: &[u8], dialect: Dialect) -> usize {
     let mut at = 2;
     loop {
         at = run(bytes, at, |byte| !matches!(byte, b'\n' | b'\r' | b'\\'));
         if bytes.get(at) != Some(&b'\\') {
             return at;
         }
-        at += splice(&bytes[at..]).max(1);
+        let is_spaced = matches!(bytes.get(at + 1), Some(b' ' | b'\t'));
+        let may_splice = !is_spaced || dialect.splices_past_spaces();
+        at += if may_splice { splice(&bytes[at..]).max(1) } else { 1 };
     }
 }
 

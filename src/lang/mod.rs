@@ -1,4 +1,5 @@
-//! The HLSL front end, for Unity's dialect from Cg to shader model 5.
+//! The compiler's front end, for HLSL, GLSL and Godot's shading language. What differs between
+//! them is a table in `dialect`.
 //!
 //! | Stage | Takes | Makes |
 //! |---|---|---|
@@ -12,6 +13,8 @@
 //!
 //! [`Stages`]: crate::ir::Stages
 
+mod dialect;
+mod interface;
 mod lex;
 mod limits;
 mod lower;
@@ -23,5 +26,8 @@ mod token;
 mod types;
 mod unit;
 
+pub use dialect::Dialect;
+pub use interface::{Hint, HintArgument, Interface, Storage};
+pub use numeric::Scalar;
 pub use preprocess::{Includes, Pragma, included_pragmas, pragmas};
-pub use unit::{Declared, Field, Signature, UniformKind, Unit};
+pub use unit::{Declared, Field, Signature, UniformKind, Unit, Usage, shader_type};

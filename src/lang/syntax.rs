@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::token::{Name, Span, Token};
 use super::types::{Numeric, Object};
+use super::{Dialect, Storage};
 use crate::diagnostic::Result;
 use crate::ir::{Interpolation, Word};
 
@@ -21,6 +22,17 @@ pub struct Declarations {
     /// Those defined outside their structs, as `Type::name`.
     pub methods: Table<Function>,
     pub types: Table<TypeDefinition>,
+    /// The words of Godot's `render_mode` and its kin, by keyword.
+    pub settings: Table<Vec<Identifier>>,
+    /// Each with the first declaration of a run that is written in it.
+    pub dialects: Vec<(Order, Dialect)>,
+}
+
+impl Declarations {
+    pub fn dialect(&self, order: Order) -> Dialect {
+        let runs = &self.dialects[..self.dialects.partition_point(|(first, _)| *first <= order)];
+        runs.last().map(|(_, dialect)| *dialect).unwrap_or_default()
+    }
 }
 
 /// Declarations by name. A name may be declared again; later code sees the later one.
@@ -97,6 +109,8 @@ pub struct Modifiers {
     pub is_in: bool,
     pub is_out: bool,
     pub interpolation: Option<Interpolation>,
+    /// Godot's `global` or `instance`.
+    pub scope: Option<Name>,
 }
 
 /// A global, a local, a parameter or a member.
@@ -105,7 +119,18 @@ pub struct Variable {
     pub ty: TypeSyntax,
     pub name: Identifier,
     pub semantic: Option<Identifier>,
+    pub hints: Vec<HintSyntax>,
     pub initializer: Option<Expression>,
+}
+
+pub struct HintSyntax {
+    pub name: Identifier,
+    pub arguments: Vec<HintArgumentSyntax>,
+}
+
+pub enum HintArgumentSyntax {
+    Number(Expression),
+    Quoted(Name),
 }
 
 impl Variable {
@@ -117,14 +142,29 @@ impl Variable {
 
 pub struct Global {
     pub variable: Variable,
+    pub dialect: Dialect,
     /// Shared by the variables of one declaration.
     pub uses: Arc<Uses>,
 }
 
 impl Global {
-    pub fn is_uniform(&self) -> bool {
+    /// `None` if it is private to the shader.
+    pub fn storage(&self) -> Option<Storage> {
         let Variable { modifiers, initializer, .. } = &self.variable;
-        !(modifiers.is_static || modifiers.is_const && initializer.is_some())
+        if self.dialect.has_uniform_globals() {
+            let is_private = modifiers.is_static || modifiers.is_const && initializer.is_some();
+            return (!is_private).then_some(Storage::Uniform);
+        }
+        match modifiers {
+            Modifiers { is_uniform: true, .. } => Some(Storage::Uniform),
+            Modifiers { is_out: true, .. } => Some(Storage::Output),
+            Modifiers { is_in: true, .. } => Some(Storage::Varying),
+            _ => None,
+        }
+    }
+
+    pub fn is_uniform(&self) -> bool {
+        self.storage() == Some(Storage::Uniform)
     }
 }
 
@@ -236,6 +276,8 @@ pub enum ExpressionKind {
     Comma(Vec<Expression>),
     Cast(Box<TypeSyntax>, Box<Expression>),
     Construct(Numeric, Vec<Expression>),
+    /// `float[](1.0, 2.0)`.
+    ConstructArray(Box<TypeSyntax>, Vec<Expression>),
     /// An initialiser in braces.
     List(Vec<Expression>),
     Call(Identifier, Vec<Expression>),
@@ -272,4 +314,39 @@ pub enum Binary {
     NotEqual,
     And,
     Or,
+    Xor,
+}
+
+/// With how tightly each binds.
+const OPERATORS: &[(&str, Binary, u8)] = &[
+    ("+", Binary::Add, 10),
+    ("-", Binary::Subtract, 10),
+    ("*", Binary::Multiply, 11),
+    ("/", Binary::Divide, 11),
+    ("%", Binary::Remainder, 11),
+    ("<<", Binary::ShiftLeft, 9),
+    (">>", Binary::ShiftRight, 9),
+    ("<", Binary::Less, 8),
+    ("<=", Binary::LessEqual, 8),
+    (">", Binary::Greater, 8),
+    (">=", Binary::GreaterEqual, 8),
+    ("==", Binary::Equal, 7),
+    ("!=", Binary::NotEqual, 7),
+    ("&", Binary::BitAnd, 6),
+    ("^", Binary::BitXor, 5),
+    ("|", Binary::BitOr, 4),
+    ("&&", Binary::And, 3),
+    ("^^", Binary::Xor, 2),
+    ("||", Binary::Or, 1),
+];
+
+impl Binary {
+    /// The operator, and how tightly it binds.
+    pub fn spelled(symbol: &str) -> Option<(Self, u8)> {
+        OPERATORS.iter().find(|row| row.0 == symbol).map(|row| (row.1, row.2))
+    }
+
+    pub fn symbol(self) -> &'static str {
+        OPERATORS.iter().find(|row| row.1 == self).map_or("", |row| row.0)
+    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::limits;
+use super::{Dialect, limits};
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
 
 /// An interned spelling.
@@ -56,7 +56,7 @@ pub struct Texts {
     names: FxHashMap<Arc<str>, Name>,
     spellings: Vec<Arc<str>>,
     /// Each with the start of its span.
-    pieces: Vec<(u32, Place)>,
+    pieces: Vec<(u32, Place, Dialect)>,
     length: usize,
 }
 
@@ -96,19 +96,26 @@ impl Texts {
     }
 
     /// Returns the start of the piece's span.
-    pub fn add_piece(&mut self, piece: &Place) -> Result<u32> {
+    pub fn add_piece(&mut self, piece: &Place, dialect: Dialect) -> Result<u32> {
         let start = self.length;
         limits::SOURCE_BYTES.check(start + piece.text().len()).map_err(|error| {
             error.help(format!("`{}` takes it past the limit", piece.source().name))
         })?;
         self.length += piece.text().len() + 1;
-        self.pieces.push((start as u32, piece.clone()));
+        self.pieces.push((start as u32, piece.clone(), dialect));
         Ok(start as u32)
     }
 
+    fn piece(&self, span: Span) -> &(u32, Place, Dialect) {
+        &self.pieces[self.pieces.partition_point(|(start, ..)| *start <= span.start) - 1]
+    }
+
+    pub fn dialect(&self, span: Span) -> Dialect {
+        self.piece(span).2
+    }
+
     pub fn place(&self, span: Span) -> Place {
-        let after = self.pieces.partition_point(|(start, _)| *start <= span.start);
-        let (start, piece) = &self.pieces[after - 1];
+        let (start, piece, _) = self.piece(span);
         let offset = |at: u32| (piece.range().start + (at - start) as usize).min(piece.range().end);
         piece.source().place(offset(span.start)..offset(span.end))
     }

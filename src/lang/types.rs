@@ -37,6 +37,11 @@ impl Dimension {
             Self::CubeArray => 4,
         }
     }
+
+    /// How many numbers an offset or a gradient has.
+    pub fn axes(self) -> usize {
+        self.coordinates() - usize::from(matches!(self, Self::PlaneArray | Self::CubeArray))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -206,6 +211,14 @@ impl Type {
         }
     }
 
+    /// An array's lengths as they are written, such as `[2][3]`.
+    pub fn brackets(&self) -> String {
+        match self {
+            Self::Array(element, length) => format!("[{length}]{}", element.brackets()),
+            _ => String::new(),
+        }
+    }
+
     /// What an array of any dimensions holds, and how many.
     pub fn elements(&self) -> (&Self, usize) {
         match self {
@@ -225,15 +238,7 @@ impl fmt::Display for Type {
             Self::Numeric(numeric) => numeric.fmt(f),
             Self::Object(object) => object.fmt(f),
             Self::Struct(layout) => f.write_str(&layout.name),
-            Self::Array(..) => {
-                self.elements().0.fmt(f)?;
-                let mut ty = self;
-                while let Self::Array(element, length) = ty {
-                    write!(f, "[{length}]")?;
-                    ty = element;
-                }
-                Ok(())
-            }
+            Self::Array(..) => write!(f, "{}{}", self.elements().0, self.brackets()),
         }
     }
 }

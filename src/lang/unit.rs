@@ -1,12 +1,16 @@
 //! The compiler's public face: source goes in piece by piece, and programs come out.
 
+use rustc_hash::FxHashSet;
+
 use super::lex::lex;
 use super::preprocess::{Includes, Pragma, Preprocessor};
-use super::syntax::{BaseType, Declarations, Order, TypeDefinition, TypeSyntax, Variable};
-use super::token::{Texts, whole};
+use super::syntax::{
+    BaseType, Declarations, Identifier, Order, TypeDefinition, TypeSyntax, Uses, Variable,
+};
+use super::token::{Name, Texts, whole};
 use super::types::Numeric;
-use super::{lower, parse};
-use crate::diagnostic::{Place, Result, Source};
+use super::{Dialect, Interface, lower, parse};
+use crate::diagnostic::{Origin, Place, Result, Source};
 use crate::ir::Stages;
 use crate::picture::Shape;
 
@@ -53,21 +57,64 @@ pub enum UniformKind {
     Texture(Shape),
 }
 
-impl Unit {
-    /// Acts as `#define name value`.
-    pub fn define(&mut self, name: &str, value: &str) -> Result<()> {
-        let source = Source::new("<definition>", format!("{name} {value}"));
-        match lex(&whole(&source), &mut self.texts)?.split_first() {
-            Some((first, rest)) if first.is_word() => {
-                self.preprocessor.macros.define(first.name, rest, &mut self.texts)
-            }
-            _ => Err(whole(&source).error(format!("`{name}` cannot be a macro's name"))),
-        }
+/// What a function may touch, through any calls. It goes by names alone, and errs towards too much.
+pub struct Usage<'a> {
+    texts: &'a Texts,
+    uses: Uses,
+}
+
+impl Usage<'_> {
+    pub fn mentions(&self, variable: &str) -> bool {
+        self.is_among(variable, &self.uses.mentioned)
     }
 
-    /// Reads more source, which must hold whole declarations.
+    pub fn writes(&self, variable: &str) -> bool {
+        self.is_among(variable, &self.uses.written)
+    }
+
+    /// Whether it assigns to any struct's `member`.
+    pub fn writes_member(&self, member: &str) -> bool {
+        self.is_among(member, &self.uses.written_members)
+    }
+
+    pub fn calls(&self, function: &str) -> bool {
+        self.is_among(function, &self.uses.called)
+    }
+
+    fn is_among(&self, name: &str, names: &FxHashSet<Name>) -> bool {
+        self.texts.find(name).is_some_and(|name| names.contains(&name))
+    }
+}
+
+/// The word after the first `shader_type` in Godot code, whatever conditions surround it.
+pub fn shader_type(piece: &Place) -> Option<Place> {
+    let mut texts = Texts::default();
+    // Compiling the piece reports what is wrong with it.
+    let tokens = lex(piece, Dialect::Godot, &mut texts).ok()?;
+    let keyword = texts.find("shader_type")?;
+    let word = tokens.iter().skip_while(|token| token.name != keyword).nth(1)?;
+    Some(texts.place(word.span))
+}
+
+impl Unit {
+    /// Acts as `#define name value`, in every dialect.
+    pub fn define(&mut self, name: &str, value: &str) -> Result<()> {
+        self.preprocessor.define(&format!("{name} {value}"), &mut self.texts)
+    }
+
+    /// Reads more HLSL, which must hold whole declarations.
     pub fn append(&mut self, piece: &Place, includes: &dyn Includes) -> Result<()> {
-        let tokens = self.preprocessor.run(piece, includes, &mut self.texts)?;
+        self.append_in(Dialect::Hlsl, piece, includes)
+    }
+
+    /// Reads more source. What it includes is of the same dialect, but for `.hlsl` files.
+    pub fn append_in(
+        &mut self,
+        dialect: Dialect,
+        piece: &Place,
+        includes: &dyn Includes,
+    ) -> Result<()> {
+        let tokens = self.preprocessor.run(piece, dialect, includes, &mut self.texts)?;
         parse::declare(&tokens, &self.texts, &mut self.declarations)
     }
 
@@ -84,6 +131,30 @@ impl Unit {
     /// In order of declaration, used or not.
     pub fn uniforms(&self) -> Vec<Declared> {
         lower::uniforms(&self.texts, &self.declarations)
+    }
+
+    /// What GLSL and Godot code declares for the outside, in order, used or not.
+    pub fn interface(&self) -> Result<Vec<Interface>> {
+        lower::interface(&self.texts, &self.declarations)
+    }
+
+    /// The words after each `shader_type`, `render_mode` or `stencil_mode`, as `keyword` says.
+    pub fn settings(&self, keyword: &str) -> Vec<Place> {
+        let keyword = self.texts.find(keyword);
+        let lines: Vec<_> =
+            keyword.into_iter().flat_map(|name| self.declarations.settings.all(name)).collect();
+        let words = lines.into_iter().rev().flat_map(|(_, words)| words);
+        words.map(|word| self.word(word)).collect()
+    }
+
+    /// A place whose text is the word, even if a macro made that.
+    fn word(&self, word: &Identifier) -> Place {
+        let (place, text) = (self.texts.place(word.span), self.texts.spelling(word.name));
+        if place.text() == text {
+            return place;
+        }
+        let origin = Origin { subject: format!("`{}`", place.text()), place };
+        whole(&Source::generated("<macro>", text, vec![(0..text.len(), origin)]))
     }
 
     /// Its bases' come first. `None` if there is no such struct.
@@ -116,13 +187,10 @@ impl Unit {
             .collect()
     }
 
-    /// Whether a function, or one that it calls, assigns to any struct's `member`.
-    pub fn writes_member(&self, function: &str, member: &str) -> bool {
-        let (Some(function), Some(member)) = (self.texts.find(function), self.texts.find(member))
-        else {
-            return false;
-        };
-        lower::reach(&self.texts, &self.declarations, function).written_members.contains(&member)
+    /// Empty if there is no such function.
+    pub fn usage(&self, function: &str) -> Usage<'_> {
+        let reach = |function| lower::reach(&self.texts, &self.declarations, function);
+        Usage { texts: &self.texts, uses: self.texts.find(function).map(reach).unwrap_or_default() }
     }
 
     fn fields(&self, variables: &[Variable]) -> Vec<Field> {

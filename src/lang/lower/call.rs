@@ -2,10 +2,10 @@
 
 use super::reference::Reference;
 use super::wire::Typed;
-use super::{Local, Lowering, intrinsic};
+use super::{Local, Lowering, glsl, intrinsic, intrinsic_inputs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::syntax::{Body, Expression, Function, Identifier, Statement, StatementKind};
-use crate::lang::types::Type;
+use crate::lang::types::{Scalar, Type};
 
 pub struct Argument<'a> {
     pub value: Typed<'a>,
@@ -33,8 +33,18 @@ impl<'a> Lowering<'a> {
         {
             return Ok((Some(this), methods));
         }
+        let is_built_in = self.is_built_in(name);
+        // Another language's function of a built-in's name means something else.
+        let is_meant = |order| {
+            let dialect = self.declarations.dialect(order);
+            !is_built_in || dialect.has_glsl_words() == self.frame.dialect.has_glsl_words()
+        };
         let functions = self.declarations.functions.visible(name.name, self.frame.order);
-        Ok((None, functions.map(|found| found.1).collect()))
+        Ok((None, functions.filter(|found| is_meant(found.0)).map(|found| found.1).collect()))
+    }
+
+    fn is_built_in(&self, name: Identifier) -> bool {
+        intrinsic_inputs(self.spelling(name.name), self.frame.dialect).is_some()
     }
 
     pub(super) fn call(
@@ -43,24 +53,55 @@ impl<'a> Lowering<'a> {
         expressions: &'a [Expression],
     ) -> Result<Typed<'a>> {
         let (this, overloads) = self.overloads(name)?;
-        let built_in = intrinsic::find(self.spelling(name.name));
-        if overloads.is_empty() && built_in.is_none() {
-            let ty = self.named_type(name.name)?.ok_or_else(|| self.unknown_function(name))?;
-            return self.construct(&ty, expressions);
+        if overloads.is_empty() && !self.is_built_in(name) {
+            return self.construct_named(name, expressions);
         }
         let arguments = self.arguments(expressions)?;
-        // As in FXC, an intrinsic gets only the calls that none of the shader's overloads can take.
-        // As in Cg, an overload may wrap the intrinsic.
-        let best = self.best_overload(&overloads, &arguments)?;
-        let best = best.filter(|function| built_in.is_none() || !self.is_inlining(function));
-        match (best, built_in) {
-            (Some(function), _) => self
+        match self.callee(name, &overloads, &arguments)? {
+            Some(function) => self
                 .call_function(function, this, arguments)
                 .map_err(|error| self.mention_call(error, name, function)),
-            (None, Some(built_in)) => {
-                self.intrinsic(self.spelling(name.name), built_in, arguments, name.span)
-            }
-            (None, None) => Err(self.no_overload(name, &overloads, &arguments)),
+            None => self.call_built_in(name, arguments),
+        }
+    }
+
+    fn construct_named(&mut self, name: Identifier, items: &'a [Expression]) -> Result<Typed<'a>> {
+        let ty = self.named_type(name.name)?.ok_or_else(|| self.unknown_function(name))?;
+        self.construct(&ty, items)
+    }
+
+    /// `None` leaves the call to a built-in function. As in FXC, that gets only the calls that
+    /// none of the shader's overloads can take; in GLSL, also those that they would have to
+    /// convert. As in Cg, an overload may wrap it.
+    fn callee(
+        &mut self,
+        name: Identifier,
+        overloads: &[&'a Function],
+        arguments: &[Argument<'a>],
+    ) -> Result<Option<&'a Function>> {
+        let (best, is_built_in) =
+            (self.best_overload(overloads, arguments)?, self.is_built_in(name));
+        let is_taken = || {
+            self.frame.dialect.has_glsl_words()
+                && glsl::find(self.spelling(name.name), arguments).is_some()
+        };
+        match best {
+            Some((function, _)) if is_built_in && self.is_inlining(function) => Ok(None),
+            Some((function, rank)) if rank.is_exact() || !is_taken() => Ok(Some(function)),
+            _ if is_built_in => Ok(None),
+            _ => Err(self.no_overload(name, overloads, arguments)),
+        }
+    }
+
+    fn call_built_in(
+        &mut self,
+        name: Identifier,
+        arguments: Vec<Argument<'a>>,
+    ) -> Result<Typed<'a>> {
+        let text = self.spelling(name.name);
+        match intrinsic::find(text).filter(|_| !self.frame.dialect.has_glsl_words()) {
+            Some(intrinsic) => self.intrinsic(text, intrinsic, arguments, name.span),
+            None => self.glsl_function(name, arguments),
         }
     }
 
@@ -72,16 +113,24 @@ impl<'a> Lowering<'a> {
     ) -> Result<Typed<'a>> {
         let owner = self.reference(owner)?;
         let arguments = self.arguments(expressions)?;
-        if let Type::Object(_) = owner.ty {
+        let dialect = self.frame.dialect;
+        if let Some((_, length)) = self.indexed(&owner.ty)
+            && (dialect.has_glsl_words(), self.spelling(name.name), arguments.len())
+                == (true, "length", 0)
+        {
+            return Ok(Typed::vector(Scalar::Int, [self.constant(length as u32)]));
+        }
+        if matches!(owner.ty, Type::Object(_)) && dialect.has_hlsl_syntax() {
             let texture = self.load(&owner)?;
             return self.texture_method(&texture, name, arguments);
         }
         let Some((owner, overloads)) = self.methods(&owner, name.name)? else {
-            let message = format!("`{}` has no method `{}`", owner.ty, self.spelling(name.name));
+            let (ty, method) = (self.type_name(&owner.ty), self.spelling(name.name));
+            let message = format!("`{ty}` has no method `{method}`");
             return Err(self.texts.error(name.span, message));
         };
         match self.best_overload(&overloads, &arguments)? {
-            Some(method) => self.call_function(method, Some(owner), arguments),
+            Some((method, _)) => self.call_function(method, Some(owner), arguments),
             None => Err(self.no_overload(name, &overloads, &arguments)),
         }
     }
@@ -124,7 +173,11 @@ impl<'a> Lowering<'a> {
             return error.help("it is defined further down; move it above its first use");
         }
         let declared = self.declarations.functions.names().map(|name| self.spelling(name));
-        error.suggest(text, declared.chain(intrinsic::names().map(|name| -> &str { name })))
+        let built_in: Vec<&str> = match self.frame.dialect.has_glsl_words() {
+            true => glsl::names().collect(),
+            false => intrinsic::names().collect(),
+        };
+        error.suggest(text, declared.chain(built_in))
     }
 
     fn call_function(
@@ -141,10 +194,15 @@ impl<'a> Lowering<'a> {
         for (storage, output) in storage.iter().zip(outputs) {
             if let Some(output) = output {
                 let base = storage.as_base(&output.ty);
-                self.update(base.as_ref().unwrap_or(storage), None, output.into())?;
+                self.hand_back(base.as_ref().unwrap_or(storage), output)?;
             }
         }
         Ok(result)
+    }
+
+    /// Stores an `out` parameter's value in its argument.
+    pub(super) fn hand_back(&mut self, argument: &Reference<'a>, value: Typed<'a>) -> Result<()> {
+        self.store(argument, &value.to(&argument.ty)?)
     }
 
     /// What each parameter starts with.

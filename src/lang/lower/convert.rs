@@ -1,8 +1,12 @@
-//! Conversions between types, as lax as Cg's.
+//! Conversions between types. Those of a `Typed` are as lax as Cg's; a dialect may allow fewer.
 
-use super::rank::rank;
+use std::fmt::Display;
+
+use super::Lowering;
+use super::rank::{Rank, promotion, rank};
 use super::wire::{Typed, Wire};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::lang::syntax::Expression;
 use crate::lang::types::{Form, Numeric, Scalar, Type};
 use crate::math::Lane;
 
@@ -60,7 +64,7 @@ impl<'a> Typed<'a> {
     pub fn to(self, ty: &Type) -> Result<Self> {
         let fills_struct = self.parts.len() == 1 && matches!(ty, Type::Struct(_));
         if rank(&self.ty, ty).is_none() && !fills_struct {
-            return Err(self.mismatch(ty));
+            return Err(mismatch(&self.ty, ty));
         }
         self.cast(ty)
     }
@@ -88,7 +92,7 @@ impl<'a> Typed<'a> {
         if self.ty == *ty {
             return Ok(self);
         }
-        let sources = cast_sources(&self.ty, ty).ok_or_else(|| self.mismatch(ty))?;
+        let sources = cast_sources(&self.ty, ty).ok_or_else(|| mismatch(&self.ty, ty))?;
         let mut last = None;
         let part = |(at, to): (usize, _)| {
             if last.is_none_or(|(key, _)| key != (at, to)) {
@@ -97,7 +101,7 @@ impl<'a> Typed<'a> {
             last.map(|(_, wire)| wire)
         };
         let parts: Option<_> = sources.zip(ty.parts()).map(part).collect();
-        Ok(Self { ty: ty.clone(), parts: parts.ok_or_else(|| self.mismatch(ty))? })
+        Ok(Self { ty: ty.clone(), parts: parts.ok_or_else(|| mismatch(&self.ty, ty))? })
     }
 
     /// Pours the parts of `items`, in order, into a value of type `ty`.
@@ -115,10 +119,44 @@ impl<'a> Typed<'a> {
             parts.ok_or_else(|| Diagnostic::error("a texture or sampler is not a number"))?;
         Ok(Self { ty: ty.clone(), parts })
     }
+}
 
-    fn mismatch(&self, ty: &Type) -> Diagnostic {
-        Diagnostic::error(format!("cannot convert `{}` to `{ty}`", self.ty))
+impl<'a> Lowering<'a> {
+    /// `None` if the dialect has no such implicit conversion.
+    pub(super) fn rank(&self, from: &Type, to: &Type) -> Option<Rank> {
+        if self.frame.dialect.converts_freely() { rank(from, to) } else { promotion(from, to) }
     }
+
+    /// An implicit conversion, if the dialect has it.
+    pub(super) fn convert(&self, value: Typed<'a>, ty: &Type) -> Result<Typed<'a>> {
+        if !self.frame.dialect.converts_freely() && promotion(&value.ty, ty).is_none() {
+            return Err(self.mismatch(&value.ty, ty));
+        }
+        value.to(ty)
+    }
+
+    pub(super) fn scalar(&self, value: Typed<'a>, scalar: Scalar) -> Result<Wire<'a>> {
+        Ok(self.convert(value, &Type::vector(scalar, 1))?.parts[0])
+    }
+
+    /// An index, a length or a label, which may be signed or not.
+    pub(super) fn integer(&mut self, expression: &'a Expression) -> Result<Wire<'a>> {
+        let value = self.value(expression)?;
+        let kind = if value.ty.is_like(&Type::vector(Scalar::Uint, 1)) {
+            Scalar::Uint
+        } else {
+            Scalar::Int
+        };
+        self.texts.locate(expression.span, self.scalar(value, kind))
+    }
+
+    pub(super) fn mismatch(&self, from: &Type, to: &Type) -> Diagnostic {
+        mismatch(&self.type_name(from), &self.type_name(to))
+    }
+}
+
+fn mismatch(from: &dyn Display, to: &dyn Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot convert `{from}` to `{to}`"))
 }
 
 pub fn convert_part(wire: Wire, from: Option<Scalar>, to: Option<Scalar>) -> Option<Wire> {

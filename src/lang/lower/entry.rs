@@ -30,9 +30,14 @@ pub fn stages(
     })?;
     let outputs = (0..).map(ir::Output::Position).zip(four_floats(position)).collect();
     let mut link = Link { outputs, varyings: Vec::new(), written: &written };
+    let globals = lowering.written_varyings()?;
 
     let mut lowering = Lowering::new(texts, declarations, &fragment_code);
     let entry = lowering.entry_point(fragment, "fragment")?;
+    for (order, variable, value) in globals {
+        let parts = link.global(&lowering, variable, &value);
+        lowering.received.insert(order, texts.locate(variable.name.span, parts)?);
+    }
     let discarded = lowering.code().variable();
     lowering.discarded = Some(discarded);
     let drawn =
@@ -186,18 +191,51 @@ impl Link<'_, '_> {
         else {
             return Ok(vec![lowering.constant(0); port.length]);
         };
-        let interpolation = match source.scalar {
-            Scalar::Float => port.interpolation.unwrap_or(Interpolation::Perspective),
-            _ => Interpolation::Flat,
-        };
-        let (first, count) = (self.varyings.len(), parts.len().min(port.length));
-        limits::VARYINGS.check(first + count)?;
-        let values = parts[..count].iter().map(|part| part.value);
-        self.outputs.extend((first..).map(ir::Output::Varying).zip(values));
-        self.varyings.resize(first + count, interpolation);
-        let inputs = lowering.inputs_from(fragment_input::FIRST_VARYING + first as u32, count);
-        Ok(port.fill(lowering, source.scalar, &inputs))
+        let parts = &parts[..parts.len().min(port.length)];
+        let inputs =
+            parts.iter().map(|part| self.pass(lowering, *part, source.scalar, port.interpolation));
+        Ok(port.fill(lowering, source.scalar, &inputs.collect::<Result<Vec<_>>>()?))
     }
+
+    /// A global that is declared `varying`.
+    fn global<'f>(
+        &mut self,
+        lowering: &Lowering<'f>,
+        variable: &Variable,
+        value: &Typed,
+    ) -> Result<Vec<Wire<'f>>> {
+        let pass = |(&part, scalar): (&Wire, Option<Scalar>)| {
+            self.pass(
+                lowering,
+                part,
+                scalar.ok_or_else(no_number)?,
+                variable.modifiers.interpolation,
+            )
+        };
+        value.parts.iter().zip(value.ty.parts()).map(pass).collect()
+    }
+
+    /// Hands one number from the vertex stage to the fragment stage.
+    fn pass<'f>(
+        &mut self,
+        lowering: &Lowering<'f>,
+        part: Wire,
+        scalar: Scalar,
+        interpolation: Option<Interpolation>,
+    ) -> Result<Wire<'f>> {
+        let index = self.varyings.len();
+        limits::VARYINGS.check(index + 1)?;
+        self.outputs.insert(ir::Output::Varying(index), part.value);
+        self.varyings.push(match scalar {
+            Scalar::Float => interpolation.unwrap_or(Interpolation::Perspective),
+            _ => Interpolation::Flat,
+        });
+        Ok(lowering.emit(|code| code.input(fragment_input::FIRST_VARYING + index as u32)))
+    }
+}
+
+fn no_number() -> Diagnostic {
+    Diagnostic::error("a texture or sampler cannot pass between stages")
 }
 
 impl<'a> Lowering<'a> {
@@ -335,9 +373,7 @@ impl<'a> Lowering<'a> {
         self.spend(4)?;
         match ty {
             Type::Void => Ok(()),
-            Type::Object(_) => {
-                Err(Diagnostic::error("a texture or sampler cannot pass between stages"))
-            }
+            Type::Object(_) => Err(no_number()),
             Type::Struct(layout) => {
                 let variables = self.structs[layout.id].members.clone();
                 let mut members = variables.iter().zip(&layout.members);

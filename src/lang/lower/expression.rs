@@ -1,7 +1,7 @@
-//! Expressions. As in FXC, `&&`, `||` and `?:` evaluate all their operands.
+//! Expressions.
 
 use super::Lowering;
-use super::operator::{self, Term};
+use super::operator::Term;
 use super::reference::Reference;
 use super::wire::Typed;
 use crate::diagnostic::{Diagnostic, Result};
@@ -19,7 +19,7 @@ impl<'a> Lowering<'a> {
                 this.select_storage(expression).and_then(|reference| this.load(&reference))
             }
             ExpressionKind::Unary(unary, operand) => {
-                this.value(operand).and_then(|operand| operator::unary(*unary, operand))
+                this.value(operand).and_then(|operand| this.unary(*unary, operand))
             }
             ExpressionKind::Chain(first, rest) => this.chain(first, rest).map(Term::rounded),
             ExpressionKind::Conditional(parts) => this.conditional(parts),
@@ -32,6 +32,7 @@ impl<'a> Lowering<'a> {
             ExpressionKind::Construct(numeric, items) => {
                 this.construct(&Type::Numeric(*numeric), items)
             }
+            ExpressionKind::ConstructArray(ty, items) => this.construct_items(ty, items),
             ExpressionKind::List(_) => {
                 Err(Diagnostic::error("braces can only initialise a variable"))
             }
@@ -75,12 +76,13 @@ impl<'a> Lowering<'a> {
         owner: &'a Expression,
         index: &'a Expression,
     ) -> Result<Reference<'a>> {
-        let (owner, index) = (self.reference(owner)?, self.value(index)?);
-        if let Type::Object(_) = owner.ty {
-            let texture = self.load(&owner)?;
-            return self.texel(&texture, index).map(Reference::from);
+        let owner = self.reference(owner)?;
+        if matches!(owner.ty, Type::Object(_)) && self.frame.dialect.has_hlsl_syntax() {
+            let (place, texture) = (self.value(index)?, self.load(&owner)?);
+            return self.texel(&texture, place).map(Reference::from);
         }
-        self.element(owner, index.into_scalar(Scalar::Int)?)
+        let index = self.integer(index)?;
+        self.element(owner, index)
     }
 
     /// A cast can be assigned to, unless it spreads a scalar.
@@ -102,14 +104,6 @@ impl<'a> Lowering<'a> {
         self.load(&reference)
     }
 
-    pub(super) fn construct(&mut self, ty: &Type, items: &'a [Expression]) -> Result<Typed<'a>> {
-        self.spend(ty.size())?;
-        match <[Typed; 1]>::try_from(self.values(items)?) {
-            Ok([only]) => only.cast(ty),
-            Err(items) => Typed::assemble(ty, &items),
-        }
-    }
-
     fn term(&mut self, expression: &'a Expression) -> Result<Term<'a>> {
         match &expression.kind {
             ExpressionKind::Chain(first, rest) => {
@@ -126,17 +120,15 @@ impl<'a> Lowering<'a> {
     ) -> Result<Term<'a>> {
         let mut left = self.term(first)?;
         for (binary, right) in rest {
-            let result = operator::binary(*binary, left, self.term(right)?);
+            let result = if matches!(binary, Binary::And | Binary::Or) && self.needs_branch(right) {
+                self.short_circuit(*binary, left.rounded(), right).map(Term::from)
+            } else {
+                let right = self.term(right)?;
+                self.binary(*binary, left, right)
+            };
             left = self.texts.locate(first.span.to(right.span), result)?;
         }
         Ok(left)
-    }
-
-    fn conditional(
-        &mut self,
-        [condition, then, otherwise]: &'a [Expression; 3],
-    ) -> Result<Typed<'a>> {
-        operator::select(self.value(condition)?, self.value(then)?, self.value(otherwise)?)
     }
 
     fn assign(
@@ -162,16 +154,17 @@ impl<'a> Lowering<'a> {
     }
 
     /// Returns what was stored.
-    pub(super) fn update(
+    fn update(
         &mut self,
         target: &Reference<'a>,
         operator: Option<Binary>,
         mut value: Term<'a>,
     ) -> Result<Typed<'a>> {
         if let Some(operator) = operator {
-            value = operator::binary(operator, self.load(target)?.into(), value)?;
+            let held = self.load(target)?;
+            value = self.binary(operator, held.into(), value)?;
         }
-        let value = value.rounded().to(&target.ty)?;
+        let value = self.convert(value.rounded(), &target.ty)?;
         self.store(target, &value)?;
         Ok(value)
     }

@@ -145,8 +145,29 @@ pub fn transpose(values: Vec<Typed>) -> Result<Typed> {
         return Ok(values[0].clone());
     }
     let (rows, columns) = ty.form.rows_and_columns();
-    let part = |index| values[0].parts[index % rows * columns + index / rows];
-    Ok(Typed::new(ty.scalar, Form::Matrix(columns, rows), (0..rows * columns).map(part)))
+    Ok(Typed::new(ty.scalar, Form::Matrix(columns, rows), transposed(&values[0].parts, columns)))
+}
+
+/// The parts of a matrix whose rows are `columns` long, column by column.
+pub fn transposed<'a>(parts: &[Wire<'a>], columns: usize) -> Vec<Wire<'a>> {
+    let rows = parts.len() / columns;
+    (0..parts.len()).map(|index| parts[index % rows * columns + index / rows]).collect()
+}
+
+pub fn outer_product(values: Vec<Typed>) -> Result<Typed> {
+    let (column, row) = (&values[0].parts, &values[1].parts);
+    let parts = column.iter().flat_map(|a| row.iter().map(|&b| a.mul(b)));
+    Ok(Typed::new(Scalar::Float, Form::Matrix(column.len(), row.len()), parts))
+}
+
+/// Of a square matrix of floats.
+pub fn inverse(values: Vec<Typed>) -> Result<Typed> {
+    let (ty, matrix) = (values[0].numeric()?, &values[0].parts);
+    let size = ty.form.rows_and_columns().0;
+    let cofactors: Vec<_> =
+        (0..size * size).map(|at| cofactor(matrix, size, at / size, at % size)).collect();
+    let scale = reciprocal(inner(&matrix[..size], &cofactors[..size]));
+    Ok(Typed::of(ty, transposed(&cofactors, size).into_iter().map(|part| part.mul(scale))))
 }
 
 /// A matrix that is not square is cut to one that is.
@@ -166,10 +187,12 @@ fn expand_minors<'a>(matrix: &[Wire<'a>], size: usize) -> Wire<'a> {
     if size == 1 {
         return matrix[0];
     }
-    let cofactor = |column: usize| {
-        let kept = (size..size * size).filter(|index| index % size != column);
-        let minor = expand_minors(&kept.map(|index| matrix[index]).collect::<Vec<_>>(), size - 1);
-        (matrix[column], if column % 2 == 1 { minor.neg() } else { minor })
-    };
-    sum_of_products(Scalar::Float, (0..size).map(cofactor))
+    let terms = (0..size).map(|column| (matrix[column], cofactor(matrix, size, 0, column)));
+    sum_of_products(Scalar::Float, terms)
+}
+
+fn cofactor<'a>(matrix: &[Wire<'a>], size: usize, row: usize, column: usize) -> Wire<'a> {
+    let kept = (0..size * size).filter(|index| index / size != row && index % size != column);
+    let minor = expand_minors(&kept.map(|index| matrix[index]).collect::<Vec<_>>(), size - 1);
+    if (row + column) % 2 == 1 { minor.neg() } else { minor }
 }

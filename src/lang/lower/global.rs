@@ -1,7 +1,5 @@
 //! Globals: uniforms, and statics with their initialisers.
 
-use std::cell::RefCell;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowering;
@@ -10,10 +8,10 @@ use super::reference::Reference;
 use super::wire::{Typed, Wire};
 use crate::diagnostic::Result;
 use crate::ir::{Encoding, Uniform};
+use crate::lang::Storage;
 use crate::lang::syntax::{Declarations, Function, Global, Order, TypeDefinition, Uses, Variable};
 use crate::lang::token::{Name, Texts};
-use crate::lang::types::{Object, Scalar, Type};
-use crate::lang::{Declared, UniformKind};
+use crate::lang::types::{Scalar, Type};
 
 /// All that the functions named `entry` may touch, through any calls and initialisers.
 pub fn reach(texts: &Texts, declarations: &Declarations, entry: Name) -> Uses {
@@ -50,38 +48,6 @@ pub fn reach(texts: &Texts, declarations: &Declarations, entry: Name) -> Uses {
     all
 }
 
-pub fn uniforms(texts: &Texts, declarations: &Declarations) -> Vec<Declared> {
-    let latest =
-        declarations.globals.names().filter_map(|name| declarations.globals.all(name).next());
-    let mut globals: Vec<_> = latest.filter(|(_, global)| global.is_uniform()).collect();
-    globals.sort_by_key(|(order, _)| *order);
-    let code = RefCell::default();
-    let mut lowering = Lowering::new(texts, declarations, &code);
-    let mut found = Vec::new();
-    for (order, Global { variable, .. }) in globals {
-        lowering.frame.order = order - 1;
-        // A faulty declaration is reported if the shader uses it.
-        let Ok(ty) = lowering.uniform_type(variable) else { continue };
-        let name = texts.spelling(variable.name.name);
-        let Ok(leaves) = lowering.uniform_leaves(name.to_owned(), &ty) else { continue };
-        for (name, leaf) in leaves {
-            let kind = match leaf.elements() {
-                (Type::Numeric(numeric), count) => {
-                    let (rows, columns) = numeric.form.rows_and_columns();
-                    let elements = matches!(leaf, Type::Array(..)).then_some(count as u32);
-                    UniformKind::Numbers { rows: rows as u8, columns: columns as u8, elements }
-                }
-                (Type::Object(Object::Texture(dimension, _)), _) => {
-                    UniformKind::Texture(dimension.shape())
-                }
-                _ => continue,
-            };
-            found.push(Declared { name, kind, place: texts.place(variable.name.span) });
-        }
-    }
-    found
-}
-
 impl<'a> Lowering<'a> {
     /// Sets up the globals that `entry` may use, here, where every later branch can see them.
     pub(super) fn prepare_globals(&mut self, entry: Name) -> Result<()> {
@@ -99,10 +65,13 @@ impl<'a> Lowering<'a> {
         }
         let variable = &global.variable;
         let reference = self.nested(variable.name.span, |this| {
-            let value = this.outside(order - 1, |this| match global.is_uniform() {
+            let mut value = this.before(order, |this| match global.is_uniform() {
                 true => this.uniform(variable),
                 false => this.initial_value(variable),
             })?;
+            if let Some(parts) = this.received.get(&order) {
+                value.parts.clone_from(parts);
+            }
             let written =
                 !variable.modifiers.is_const && this.reach.written.contains(&variable.name.name);
             this.bind(value, written)
@@ -113,7 +82,21 @@ impl<'a> Lowering<'a> {
         Ok(reference)
     }
 
-    fn uniform_type(&mut self, variable: &'a Variable) -> Result<Type> {
+    /// The `varying` globals that the entry point may have written, and what they hold now.
+    pub(super) fn written_varyings(&mut self) -> Result<Vec<(Order, &'a Variable, Typed<'a>)>> {
+        let table = &self.declarations.globals;
+        let written = self.reach.written.iter().flat_map(|&name| table.all(name));
+        let mut varyings: Vec<_> =
+            written.filter(|(_, global)| global.storage() == Some(Storage::Varying)).collect();
+        varyings.sort_by_key(|(order, _)| *order);
+        let held = |(order, global): (Order, &'a Global)| {
+            let storage = self.global(order, global)?;
+            Ok((order, &global.variable, self.load(&storage)?))
+        };
+        varyings.into_iter().map(held).collect()
+    }
+
+    pub(super) fn uniform_type(&mut self, variable: &'a Variable) -> Result<Type> {
         match variable.ty.lengths.first() {
             Some(None) => Ok(self.initial_value(variable)?.ty),
             _ => self.resolve(&variable.ty),
@@ -121,7 +104,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// Splits a uniform into what can be set by name: numbers, arrays of them, and objects.
-    fn uniform_leaves(&mut self, name: String, ty: &Type) -> Result<Vec<(String, Type)>> {
+    pub(super) fn uniform_leaves(
+        &mut self,
+        name: String,
+        ty: &Type,
+    ) -> Result<Vec<(String, Type)>> {
         self.spend(4 + name.len() / 8)?;
         let inner: Vec<_> = match ty {
             Type::Struct(layout) => (layout.members.iter())

@@ -10,9 +10,10 @@ use super::convert::{common_type, convert_scalar};
 use super::operator::{self, scalar_binary};
 use super::texture::Lookup;
 use super::wire::{Typed, Wire};
-use super::{Lowering, geometry};
+use super::{Lowering, geometry, glsl};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::Axis;
+use crate::lang::Dialect;
 use crate::lang::syntax::Binary;
 use crate::lang::token::Span;
 use crate::lang::types::Dimension::{self, Cube, Line, Plane, Volume};
@@ -27,12 +28,16 @@ pub enum Intrinsic {
     Numbers(usize, Option<Scalar>, for<'a> fn(Scalar, &[Wire<'a>]) -> Wire<'a>),
     /// Part by part on one float, to a result and an `out` argument.
     Split(for<'a> fn(Wire<'a>) -> [Wire<'a>; 2]),
+    /// Part by part on two integers, to two more. `out` arguments take the last, or both.
+    Wide(for<'a> fn(Scalar, Wire<'a>, Wire<'a>) -> [Wire<'a>; 2]),
     /// On this many whole values.
     Whole(usize, for<'a> fn(Vec<Typed<'a>>) -> Result<Typed<'a>>),
     Derivative(for<'a> fn(Wire<'a>) -> Wire<'a>),
     SinCos,
     Clip,
     Texture(Dimension, Lookup),
+    /// One of GLSL's texture functions.
+    Sampler(glsl::Query),
     Unsupported,
 }
 
@@ -161,9 +166,16 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// How many of an intrinsic's first arguments are only read.
-pub fn intrinsic_inputs(name: &str) -> Option<usize> {
-    find(name)
-        .map(|found| if matches!(found, Split(_) | Intrinsic::SinCos) { 1 } else { usize::MAX })
+pub fn intrinsic_inputs(name: &str, dialect: Dialect) -> Option<usize> {
+    let found = match dialect.has_glsl_words() {
+        true => glsl::overloads(name).first()?.intrinsic,
+        false => find(name)?,
+    };
+    Some(match found {
+        Split(_) | Intrinsic::SinCos => 1,
+        Intrinsic::Wide(_) => 2,
+        _ => usize::MAX,
+    })
 }
 
 impl Intrinsic {
@@ -175,7 +187,7 @@ impl Intrinsic {
             Texture(_, Lookup::Gradient) => 4,
             Split(_) | Texture(..) => 2,
             Self::SinCos => 3,
-            Self::Unsupported => given,
+            Self::Wide(_) | Self::Sampler(_) | Self::Unsupported => given,
         }
     }
 }
@@ -194,7 +206,7 @@ fn part_by_part<'a>(
 ) -> Result<Typed<'a>> {
     let (ty, operands) = unify(values, least)?;
     let part = |index: usize| {
-        let parts: [Wire; 3] = std::array::from_fn(|i| operands[i.min(operands.len() - 1)][index]);
+        let parts: [Wire; 4] = std::array::from_fn(|i| operands[i.min(operands.len() - 1)][index]);
         formula(ty.scalar, &parts)
     };
     Ok(Typed::new(result.unwrap_or(ty.scalar), ty.form, (0..ty.form.size()).map(part)))
@@ -233,12 +245,23 @@ impl<'a> Lowering<'a> {
             }
             Derivative(formula) => of_first(&formula),
             Split(formula) => {
-                self.update(&storage[1], None, of_first(&|x| formula(x)[1])?.into())?;
+                self.hand_back(&storage[1], of_first(&|x| formula(x)[1])?)?;
                 of_first(&|x| formula(x)[0])
             }
+            Intrinsic::Wide(formula) => {
+                let half = |half: usize| {
+                    let formula = |kind, x: &[Wire<'a>]| formula(kind, x[0], x[1])[half];
+                    part_by_part(values[..2].to_vec(), Scalar::Int, None, formula)
+                };
+                self.hand_back(&storage[given - 1], half(1)?)?;
+                match given {
+                    3 => half(0),
+                    _ => self.hand_back(&storage[2], half(0)?).map(|()| Typed::VOID),
+                }
+            }
             Intrinsic::SinCos => {
-                self.update(&storage[1], None, of_first(&Lane::sin)?.into())?;
-                self.update(&storage[2], None, of_first(&Lane::cos)?.into())?;
+                self.hand_back(&storage[1], of_first(&Lane::sin)?)?;
+                self.hand_back(&storage[2], of_first(&Lane::cos)?)?;
                 Ok(Typed::VOID)
             }
             Intrinsic::Clip => {
@@ -247,6 +270,7 @@ impl<'a> Lowering<'a> {
                 Ok(Typed::VOID)
             }
             Texture(dimension, lookup) => self.texture_function(dimension, lookup, values, span),
+            Intrinsic::Sampler(query) => self.query_texture(query, values, span),
             Intrinsic::Unsupported => Err(Diagnostic::error(format!("`{name}` is not supported"))),
         }?;
         if let Type::Numeric(ty) = &mut result.ty {
@@ -319,7 +343,7 @@ fn abs(kind: Scalar, x: Wire) -> Wire {
 }
 
 /// A true mask is -1.
-fn sign(kind: Scalar, x: Wire) -> Wire {
+pub fn sign(kind: Scalar, x: Wire) -> Wire {
     let [positive, negative] = [Binary::Greater, Binary::Less]
         .map(|compare| scalar_binary(compare, kind, x, x.constant(0.into())));
     negative.int_sub(positive)
@@ -359,7 +383,7 @@ const HALF_REBIAS: u32 = (127 - 15) << 23;
 const SMALLEST_HALF: f32 = 1.0 / (1 << 24) as f32;
 
 /// Rounds towards zero, as Direct3D does.
-fn to_half(x: Wire) -> Wire {
+pub fn to_half(x: Wire) -> Wire {
     let size = x.abs();
     let normal = size.min(65504.0).int_sub(HALF_REBIAS).uint_shift_right(13);
     let finite = size.less(1024.0 * SMALLEST_HALF).select(size.div(SMALLEST_HALF).chop(), normal);
@@ -367,7 +391,7 @@ fn to_half(x: Wire) -> Wire {
     size.less(f32::INFINITY).select(finite, special).or(x.bits().uint_shift_right(16).and(0x8000))
 }
 
-fn from_half(x: Wire) -> Wire {
+pub fn from_half(x: Wire) -> Wire {
     let size = x.and(0x7fff);
     let normal =
         size.shift_left(13).int_add(size.int_less(0x7c00).select(HALF_REBIAS, 2 * HALF_REBIAS));

@@ -6,12 +6,16 @@
 //! expression or statement on its way out.
 
 mod call;
+mod construct;
 mod convert;
 mod entry;
 mod expression;
 mod geometry;
 mod global;
+mod glsl;
+mod interface;
 mod intrinsic;
+mod operand;
 mod operator;
 mod overload;
 mod rank;
@@ -20,6 +24,7 @@ mod resolve;
 mod sampler;
 mod statement;
 mod structure;
+mod switch;
 mod texture;
 mod wire;
 
@@ -27,10 +32,10 @@ use std::cell::{RefCell, RefMut};
 
 use rustc_hash::FxHashMap;
 
-use super::limits;
 use super::syntax::{self, Declarations, Function, Order, Uses};
 use super::token::{Name, Span, Texts};
 use super::types::Type;
+use super::{Dialect, limits};
 use crate::diagnostic::Result;
 use crate::ir::{Builder, Label, Variable, Word};
 use reference::Reference;
@@ -38,7 +43,8 @@ use structure::Definition;
 use wire::Wire;
 
 pub use entry::stages;
-pub use global::{reach, uniforms};
+pub use global::reach;
+pub use interface::{interface, uniforms};
 pub use intrinsic::intrinsic_inputs;
 
 /// The state of one stage's lowering.
@@ -52,6 +58,8 @@ struct Lowering<'a> {
     /// What the entry point may touch.
     reach: Uses,
     globals: FxHashMap<Order, Reference<'a>>,
+    /// The parts of each varying that the vertex stage wrote.
+    received: FxHashMap<Order, Vec<Wire<'a>>>,
     static_locals: FxHashMap<*const syntax::Variable, Reference<'a>>,
     types: FxHashMap<Order, Type>,
     /// Indexed by a layout's `id`.
@@ -74,6 +82,7 @@ struct Lowering<'a> {
 #[derive(Default)]
 struct Frame<'a> {
     order: Order,
+    dialect: Dialect,
     /// The innermost last.
     locals: Vec<(Name, Local<'a>)>,
     /// The struct whose method this is.
@@ -102,6 +111,7 @@ impl<'a> Lowering<'a> {
             calls: Vec::new(),
             reach: Uses::default(),
             globals: FxHashMap::default(),
+            received: FxHashMap::default(),
             static_locals: FxHashMap::default(),
             types: FxHashMap::default(),
             structs: Vec::new(),
@@ -131,6 +141,10 @@ impl<'a> Lowering<'a> {
         self.texts.spelling(name)
     }
 
+    fn type_name(&self, ty: &Type) -> String {
+        self.frame.dialect.type_name(ty)
+    }
+
     fn spend(&mut self, steps: usize) -> Result<()> {
         self.steps += steps;
         limits::OPERATIONS.check(self.code().size().max(self.steps / 4))
@@ -153,9 +167,23 @@ impl<'a> Lowering<'a> {
         order: Order,
         lower: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let caller = std::mem::replace(&mut self.frame, Frame { order, ..Frame::default() });
+        let caller = self.enter(order, order);
         let result = lower(self);
         self.frame = caller;
         result
+    }
+
+    /// The same for the declaration at `order`, which does not see itself.
+    fn before<T>(&mut self, order: Order, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let caller = self.enter(order, order - 1);
+        let result = lower(self);
+        self.frame = caller;
+        result
+    }
+
+    /// Starts a frame for a declaration that sees up to `order`, and gives the one before.
+    fn enter(&mut self, declaration: Order, order: Order) -> Frame<'a> {
+        let dialect = self.declarations.dialect(declaration);
+        std::mem::replace(&mut self.frame, Frame { order, dialect, ..Frame::default() })
     }
 }

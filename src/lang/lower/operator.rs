@@ -22,6 +22,10 @@ impl<'a> From<Typed<'a>> for Term<'a> {
 }
 
 impl<'a> Term<'a> {
+    pub fn ty(&self) -> &Type {
+        &self.value.ty
+    }
+
     pub fn rounded(self) -> Typed<'a> {
         let Self { mut value, factor } = self;
         for (part, by) in value.parts.iter_mut().zip(factor.iter().flat_map(|factor| &factor.parts))
@@ -51,8 +55,11 @@ impl<'a> Term<'a> {
 
 pub fn binary<'a>(operator: Binary, mut left: Term<'a>, mut right: Term<'a>) -> Result<Term<'a>> {
     use Binary::*;
-    let least =
-        if matches!(operator, Equal | NotEqual | And | Or) { Scalar::Bool } else { Scalar::Int };
+    let least = if matches!(operator, Equal | NotEqual | And | Or | Xor) {
+        Scalar::Bool
+    } else {
+        Scalar::Int
+    };
     let mut ty = common_type([&left.value.ty, &right.value.ty], least)?;
     match operator {
         Multiply if ty.scalar == Scalar::Float => {
@@ -68,7 +75,7 @@ pub fn binary<'a>(operator: Binary, mut left: Term<'a>, mut right: Term<'a>) -> 
                 return left.fuse(factor, if adds { Op::MulAdd } else { Op::MulSub }, right, ty);
             }
         }
-        And | Or => ty = Numeric::new(Scalar::Bool, ty.form),
+        And | Or | Xor => ty = Numeric::new(Scalar::Bool, ty.form),
         ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor if ty.scalar == Scalar::Float => {
             return Err(bits_of_floats());
         }
@@ -103,7 +110,7 @@ pub fn scalar_binary<'a>(operator: Binary, scalar: Scalar, a: Wire<'a>, b: Wire<
         (ShiftRight, _) => a.int_shift_right(b),
         (BitAnd | And, _) => a.and(b),
         (BitOr | Or, _) => a.or(b),
-        (BitXor, _) => a.xor(b),
+        (BitXor | Xor, _) => a.xor(b),
         (Less, Float) => a.less(b),
         (Less, Uint) => a.uint_less(b),
         (Less, _) => a.int_less(b),

@@ -2,36 +2,32 @@
 
 use super::Lowering;
 use super::call::Argument;
-use super::rank::{Rank, rank};
+use super::rank::Rank;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::syntax::{Declarations, Function, Identifier, Variable};
 use crate::lang::types::Type;
-
-fn list<'t>(types: impl Iterator<Item = &'t Type>) -> String {
-    types.map(Type::to_string).collect::<Vec<_>>().join(", ")
-}
 
 fn are_alike(a: &[Type], b: &[Type]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_like(b))
 }
 
-/// An argument converts on its way in, on its way out, or both. A struct lends out its base.
-fn rank_argument(parameter: &Variable, ty: &Type, given: &Type) -> Option<Rank> {
-    match (parameter.is_input(), parameter.modifiers.is_out) {
-        _ if given.generations_from(ty).is_some() => rank(given, ty),
-        (true, true) => Some(rank(given, ty)? + rank(ty, given)?),
-        (true, false) => rank(given, ty),
-        (false, _) => rank(ty, given),
-    }
-}
-
 impl<'a> Lowering<'a> {
+    /// An argument converts on its way in, on its way out, or both. A struct lends out its base.
+    fn rank_argument(&self, parameter: &Variable, ty: &Type, given: &Type) -> Option<Rank> {
+        match (parameter.is_input(), parameter.modifiers.is_out) {
+            _ if given.generations_from(ty).is_some() => self.rank(given, ty),
+            (true, true) => Some(self.rank(given, ty)? + self.rank(ty, given)?),
+            (true, false) => self.rank(given, ty),
+            (false, _) => self.rank(ty, given),
+        }
+    }
+
     /// `overloads` has the latest first, which wins a tie.
     pub(super) fn best_overload(
         &mut self,
         overloads: &[&'a Function],
         arguments: &[Argument<'a>],
-    ) -> Result<Option<&'a Function>> {
+    ) -> Result<Option<(&'a Function, Rank)>> {
         let size: usize = arguments.iter().map(|argument| argument.value.parts.len()).sum();
         self.spend(overloads.len() * (1 + size / 16))?;
         let mut viable = Vec::new();
@@ -42,11 +38,11 @@ impl<'a> Lowering<'a> {
             }
             let types = self.parameter_types(function)?;
             let total: Option<Rank> = (function.parameters.iter().zip(&types).zip(arguments))
-                .map(|((parameter, ty), given)| rank_argument(parameter, ty, &given.value.ty))
+                .map(|((parameter, ty), given)| self.rank_argument(parameter, ty, &given.value.ty))
                 .sum();
             viable.extend(total.map(|total| (total, function, types)));
         }
-        let Some(&(_, best, ref types)) = viable.iter().min_by_key(|found| found.0) else {
+        let Some(&(rank, best, ref types)) = viable.iter().min_by_key(|found| found.0) else {
             return Ok(None);
         };
         // Our own include files do not spell precisions as the engine's do, so precision alone
@@ -54,7 +50,7 @@ impl<'a> Lowering<'a> {
         let yields = self.is_inlining(best) || self.is_embedded(best);
         let mut others = viable.iter().filter(|_| yields);
         let twin = others.find(|(_, other, own)| !self.is_inlining(other) && are_alike(own, types));
-        Ok(Some(twin.map_or(best, |found| found.1)))
+        Ok(Some((twin.map_or(best, |found| found.1), rank)))
     }
 
     /// A source that is no file has a name such as `<unity>/Core.hlsl`.
@@ -92,6 +88,10 @@ impl<'a> Lowering<'a> {
         alike.ok_or_else(|| Diagnostic::error(format!("`{name}` is declared but never defined")))
     }
 
+    fn list<'t>(&self, types: impl Iterator<Item = &'t Type>) -> String {
+        types.map(|ty| self.type_name(ty)).collect::<Vec<_>>().join(", ")
+    }
+
     pub(super) fn no_overload(
         &mut self,
         name: Identifier,
@@ -99,11 +99,11 @@ impl<'a> Lowering<'a> {
         arguments: &[Argument],
     ) -> Diagnostic {
         let (text, given) =
-            (self.spelling(name.name), list(arguments.iter().map(|one| &one.value.ty)));
+            (self.spelling(name.name), self.list(arguments.iter().map(|one| &one.value.ty)));
         let mut error = self.texts.error(name.span, format!("no `{text}` takes ({given})"));
         for function in overloads.iter().rev().take(8) {
             if let Ok(types) = self.parameter_types(function) {
-                error = error.help(format!("there is `{text}({})`", list(types.iter())));
+                error = error.help(format!("there is `{text}({})`", self.list(types.iter())));
             }
         }
         error

@@ -83,6 +83,24 @@ pub fn rank(from: &Type, to: &Type) -> Option<Rank> {
     }
 }
 
+/// The same for GLSL, which only promotes an `int` to a `uint`, and either to a `float`.
+pub fn promotion(from: &Type, to: &Type) -> Option<Rank> {
+    match (from, to) {
+        _ if from.is_like(to) => Some(Rank::default()),
+        (Type::Numeric(from), Type::Numeric(to)) if from.form == to.form => {
+            let change = if to.scalar == Scalar::Float { Change::Promote } else { Change::Sign };
+            (Scalar::Bool < from.scalar && from.scalar < to.scalar).then(|| change.once())
+        }
+        _ => None,
+    }
+}
+
+impl Rank {
+    pub fn is_exact(self) -> bool {
+        self == Self::default()
+    }
+}
+
 fn regrouped(from: &Type, to: &Type) -> Option<Rank> {
     let is_number = |part: Option<Scalar>| part.is_some();
     let fits =

@@ -3,20 +3,17 @@
 use std::rc::Rc;
 
 use super::reference::Reference;
-use super::wire::Typed;
 use super::{Local, Lowering};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::limits;
-use crate::lang::syntax::{
-    BaseType, Expression, ExpressionKind, TypeDefinition, TypeSyntax, Variable,
-};
+use crate::lang::syntax::{BaseType, Expression, TypeDefinition, TypeSyntax};
 use crate::lang::token::Name;
-use crate::lang::types::{self, Numeric, Scalar, Type};
+use crate::lang::types::{Numeric, Type};
 
 /// Listing the uniforms goes on past faults, and each one's message searches all names.
 const SUGGESTION_STEPS: usize = 50_000;
 
-fn array(element: Type, length: usize) -> Result<Type> {
+pub fn array(element: Type, length: usize) -> Result<Type> {
     limits::TYPE_SIZE.check(element.elements().1.max(element.size()).saturating_mul(length))?;
     limits::TYPE_DEPTH.check(element.depth() + 1)?;
     Ok(Type::Array(Rc::new(element), length))
@@ -27,7 +24,7 @@ impl<'a> Lowering<'a> {
         self.resolve_with(syntax, &syntax.lengths)
     }
 
-    fn resolve_with(
+    pub(super) fn resolve_with(
         &mut self,
         syntax: &'a TypeSyntax,
         lengths: &'a [Option<Expression>],
@@ -50,11 +47,14 @@ impl<'a> Lowering<'a> {
 
     fn array_of(&mut self, element: Type, length: Option<&'a Expression>) -> Result<Type> {
         let length = length.ok_or_else(|| Diagnostic::error("this array needs a length"))?;
-        let ty = match self.value(length)?.into_scalar(Scalar::Int)?.known().map(i32::from) {
+        let not_constant = || Diagnostic::error("an array's length must be a constant");
+        let ty = match self.integer(length)?.known().map(i32::from) {
             Some(count @ 1..) => array(element, count as usize),
             Some(_) => Err(Diagnostic::error("an array's length must be 1 or more")),
-            None => Err(Diagnostic::error("an array's length must be a constant")
-                .help("a global is a constant only if it is `static const`")),
+            None if self.frame.dialect.has_uniform_globals() => {
+                Err(not_constant().help("a global is a constant only if it is `static const`"))
+            }
+            None => Err(not_constant()),
         };
         self.texts.locate(length.span, ty)
     }
@@ -70,10 +70,11 @@ impl<'a> Lowering<'a> {
             self.declarations.types.visible(name, self.frame.order).next()
         else {
             // FXC takes `Float` for `float`.
-            return Ok(Numeric::named(&self.spelling(name).to_lowercase()).map(Type::Numeric));
+            let lowered = Numeric::named(&self.spelling(name).to_lowercase());
+            return Ok(lowered.filter(|_| !self.frame.dialect.has_glsl_words()).map(Type::Numeric));
         };
         if !self.types.contains_key(&order) {
-            let ty = self.outside(order - 1, |this| this.define_type(definition))?;
+            let ty = self.before(order, |this| this.define_type(definition))?;
             self.types.insert(order, ty);
         }
         Ok(self.types.get(&order).cloned())
@@ -83,7 +84,8 @@ impl<'a> Lowering<'a> {
         self.steps += SUGGESTION_STEPS;
         let declared = self.declarations.types.names().map(|name| self.spelling(name).to_owned());
         let name = self.spelling(name);
-        let known = declared.chain(types::built_in_names()).filter(|known| known != name);
+        let known =
+            declared.chain(self.frame.dialect.built_in_type_names()).filter(|known| known != name);
         Diagnostic::error(format!("unknown type `{name}`")).suggest(name, known)
     }
 
@@ -95,44 +97,6 @@ impl<'a> Lowering<'a> {
                 self.texts.locate(definition.name.span, ty)
             }
         }
-    }
-
-    /// The value that a variable starts with: zero if it has no initialiser.
-    pub(super) fn initial_value(&mut self, variable: &'a Variable) -> Result<Typed<'a>> {
-        let Some(initializer) = &variable.initializer else {
-            let ty = self.resolve(&variable.ty)?;
-            return self.zero(&ty);
-        };
-        let mut items = Vec::new();
-        self.frame.initializing = Some(variable);
-        self.flatten(initializer, &mut items)?;
-        self.frame.initializing = None;
-        let ty = match variable.ty.lengths.split_first() {
-            Some((None, inner)) => {
-                let element = self.resolve_with(&variable.ty, inner)?;
-                let parts: usize = items.iter().map(|item| item.parts.len()).sum();
-                let length = parts.div_ceil(element.size().max(1)).max(1);
-                self.texts.locate(variable.name.span, array(element, length))?
-            }
-            _ => self.resolve(&variable.ty)?,
-        };
-        self.spend(ty.size())?;
-        let value = match initializer.kind {
-            ExpressionKind::List(_) => Typed::assemble(&ty, &items),
-            _ => items.swap_remove(0).to(&ty),
-        };
-        self.texts.locate(initializer.span, value)
-    }
-
-    /// Inner braces mean nothing in HLSL.
-    fn flatten(&mut self, initializer: &'a Expression, items: &mut Vec<Typed<'a>>) -> Result<()> {
-        let ExpressionKind::List(list) = &initializer.kind else {
-            items.push(self.value(initializer)?);
-            return Ok(());
-        };
-        self.nested(initializer.span, |this| {
-            list.iter().try_for_each(|item| this.flatten(item, items))
-        })
     }
 
     pub(super) fn local(&self, name: Name) -> Option<&Reference<'a>> {

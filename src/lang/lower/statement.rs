@@ -5,23 +5,10 @@ use super::wire::{Typed, Wire};
 use super::{Local, Lowering};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{self, Label};
-use crate::lang::syntax::{
-    Case, Declaration, Expression, Loop, Statement, StatementKind, Variable,
-};
+use crate::lang::syntax::{Declaration, Expression, Loop, Statement, StatementKind, Variable};
 use crate::lang::token::{Name, Span};
 use crate::lang::types::{Scalar, Type};
 use crate::math::Lane;
-
-/// Whether running these surely ends in a jump.
-fn ends_in_jump(statements: &[Statement]) -> bool {
-    statements.last().is_some_and(|last| match &last.kind {
-        StatementKind::Block(inner) => ends_in_jump(inner),
-        kind => matches!(
-            kind,
-            StatementKind::Break | StatementKind::Continue | StatementKind::Return(_)
-        ),
-    })
-}
 
 impl<'a> Lowering<'a> {
     pub(super) fn statement(&mut self, statement: &'a Statement) -> Result<()> {
@@ -105,9 +92,9 @@ impl<'a> Lowering<'a> {
         Ok(reference)
     }
 
-    fn condition(&mut self, condition: &'a Expression) -> Result<Wire<'a>> {
-        let mask = self.value(condition)?.into_scalar(Scalar::Bool);
-        self.texts.locate(condition.span, mask)
+    pub(super) fn condition(&mut self, condition: &'a Expression) -> Result<Wire<'a>> {
+        let value = self.value(condition)?;
+        self.texts.locate(condition.span, self.scalar(value, Scalar::Bool))
     }
 
     fn branch(
@@ -146,7 +133,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn counter(&mut self, start: &'a Expression) -> Result<ir::Variable> {
-        let start = self.value(start)?.into_scalar(Scalar::Int)?;
+        let start = self.integer(start)?;
         let counter = self.code().variable();
         // `[unroll(0)]` sets no limit.
         let start = start.int_equal(0).or(start);
@@ -195,7 +182,10 @@ impl<'a> Lowering<'a> {
         }
         self.regions -= 1;
         self.code().end();
-        self.leak_counters(outer_locals);
+        match self.frame.dialect.leaks_counters() {
+            true => self.leak_counters(outer_locals),
+            false => self.frame.locals.truncate(outer_locals),
+        }
         Ok(())
     }
 
@@ -213,43 +203,6 @@ impl<'a> Lowering<'a> {
                 self.frame.locals.push((name, local));
             }
         }
-    }
-
-    fn switch(&mut self, selector: &'a Expression, cases: &'a [Case]) -> Result<()> {
-        let selector = self.value(selector)?.into_scalar(Scalar::Int)?;
-        let masks = self.case_masks(selector, cases)?;
-        let label = self.code().begin_block();
-        let outer_break = self.frame.break_to.replace(label);
-        let mut falling: Option<Wire> = None;
-        for (case, own) in cases.iter().zip(masks) {
-            // Whatever entered the case above and has not jumped away falls into this one.
-            let mask = falling.map_or(own, |above| above.or(own));
-            self.code().begin_if(mask.value);
-            self.region(&case.statements)?;
-            self.code().end();
-            falling = (!ends_in_jump(&case.statements)).then_some(mask);
-        }
-        self.frame.break_to = outer_break;
-        self.code().end();
-        Ok(())
-    }
-
-    fn case_masks(&mut self, selector: Wire<'a>, cases: &'a [Case]) -> Result<Vec<Wire<'a>>> {
-        let never = self.constant(false);
-        let mut masks = Vec::new();
-        for case in cases {
-            let mut matches = Vec::new();
-            for label in case.labels.iter().flatten() {
-                matches.push(selector.int_equal(self.value(label)?.into_scalar(Scalar::Int)?));
-            }
-            masks.push(matches.into_iter().reduce(Lane::or).unwrap_or(never));
-        }
-        if let Some(default) = cases.iter().position(|case| case.labels.iter().any(Option::is_none))
-        {
-            masks[default] = never;
-            masks[default] = masks.iter().copied().fold(never, Lane::or).not();
-        }
-        Ok(masks)
     }
 
     fn jump(&mut self, label: Option<Label>, otherwise: &str) -> Result<()> {
@@ -275,11 +228,14 @@ impl<'a> Lowering<'a> {
         match value {
             Some(value) => {
                 self.spend(ty.size())?;
-                let converted = self.value(value)?.to(ty);
-                self.texts.locate(value.span, converted)
+                let result = self.value(value)?;
+                self.texts.locate(value.span, self.convert(result, ty))
             }
             None if *ty == Type::Void => Ok(Typed::VOID),
-            None => Err(Diagnostic::error(format!("this function must return a `{ty}`"))),
+            None => Err(Diagnostic::error(format!(
+                "this function must return a `{}`",
+                self.type_name(ty)
+            ))),
         }
     }
 

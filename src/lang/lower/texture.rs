@@ -47,22 +47,25 @@ const METHODS: &[(&str, Method, usize, usize)] = &[
 ];
 
 /// A texture with the sampler that it is read through.
-struct Bound {
+pub struct Bound {
     name: String,
-    dimension: Dimension,
+    pub dimension: Dimension,
     channels: usize,
     sampler: SamplerChoice,
     span: Option<Span>,
 }
 
 impl Bound {
-    /// How many numbers an offset or a gradient has.
-    fn axes(&self) -> usize {
-        let layered = matches!(self.dimension, Dimension::PlaneArray | Dimension::CubeArray);
-        self.dimension.coordinates() - usize::from(layered)
+    pub fn axes(&self) -> usize {
+        self.dimension.axes()
     }
 
-    fn refuse_cube(&self) -> Result<()> {
+    /// How many numbers its size has.
+    pub fn sides(&self) -> usize {
+        self.dimension.coordinates() - usize::from(self.dimension.shape().is_cube())
+    }
+
+    pub fn refuse_cube(&self) -> Result<()> {
         if self.dimension.shape().is_cube() {
             return Err(Diagnostic::error("this is not supported on a cubemap"));
         }
@@ -71,11 +74,11 @@ impl Bound {
 }
 
 /// Where a texture is read.
-struct Spot<'a> {
+pub struct Spot<'a> {
     /// An array's layer comes last.
-    place: Vec<Wire<'a>>,
-    offset: Option<Typed<'a>>,
-    level: Level,
+    pub place: Vec<Wire<'a>>,
+    pub offset: Option<Typed<'a>>,
+    pub level: Level,
 }
 
 impl<'a> Lowering<'a> {
@@ -96,7 +99,7 @@ impl<'a> Lowering<'a> {
         name.ok_or_else(|| Diagnostic::error("this texture or sampler was never assigned"))
     }
 
-    fn bound(&self, texture: &Typed, span: Option<Span>) -> Result<Bound> {
+    pub(super) fn bound(&self, texture: &Typed, span: Option<Span>) -> Result<Bound> {
         let (dimension, channels) = match texture.ty {
             Type::Object(Object::Texture(dimension, channels)) => (dimension, channels),
             _ => (Dimension::Plane, 4),
@@ -115,7 +118,12 @@ impl<'a> Lowering<'a> {
         [0, 1, 2].map(|axis| parts.get(axis).copied().unwrap_or(self.constant(filler)).value)
     }
 
-    fn read(&self, texture: &Bound, access: Access, spot: Spot<'a>) -> Result<[Wire<'a>; 4]> {
+    pub(super) fn read(
+        &self,
+        texture: &Bound,
+        access: Access,
+        spot: Spot<'a>,
+    ) -> Result<[Wire<'a>; 4]> {
         let Spot { place, offset, level } = spot;
         let offset = offset.map(|offset| {
             texture.refuse_cube()?;
@@ -146,17 +154,27 @@ impl<'a> Lowering<'a> {
         Ok(channels.map(|channel| self.emit(|_| channel)))
     }
 
-    fn color(&self, texture: &Bound, access: Access, spot: Spot<'a>) -> Result<Typed<'a>> {
+    pub(super) fn color(
+        &self,
+        texture: &Bound,
+        access: Access,
+        spot: Spot<'a>,
+    ) -> Result<Typed<'a>> {
         Ok(Typed::floats(self.read(texture, access, spot)?.into_iter().take(texture.channels)))
     }
 
     /// An argument that is declared as integers.
-    fn whole(&self, argument: Typed<'a>, count: usize) -> Result<Vec<Wire<'a>>> {
+    pub(super) fn whole(&self, argument: Typed<'a>, count: usize) -> Result<Vec<Wire<'a>>> {
         Ok(argument.into_floats(count)?.into_iter().map(Lane::trunc).collect())
     }
 
     /// Takes from the front of `rest` the arguments that choose the mip level.
-    fn level(&self, texture: &Bound, lookup: Lookup, rest: &mut Vec<Typed<'a>>) -> Result<Level> {
+    pub(super) fn level(
+        &self,
+        texture: &Bound,
+        lookup: Lookup,
+        rest: &mut Vec<Typed<'a>>,
+    ) -> Result<Level> {
         Ok(match lookup {
             Lookup::Plain | Lookup::Projected => {
                 Level::Automatic { bias: self.constant(0.0).value }
@@ -285,7 +303,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// There may be one offset for all four texels, or one for each.
-    fn gather(
+    pub(super) fn gather(
         &self,
         texture: &Bound,
         channel: usize,
@@ -293,7 +311,7 @@ impl<'a> Lowering<'a> {
         offsets: &[Typed<'a>],
     ) -> Result<Typed<'a>> {
         if matches!(texture.dimension, Dimension::Line | Dimension::Volume) {
-            let object = Object::Texture(texture.dimension, 4);
+            let object = self.type_name(&Type::Object(Object::Texture(texture.dimension, 4)));
             return Err(Diagnostic::error(format!("a `{object}` cannot be gathered from")));
         }
         let level = Level::Explicit(self.constant(0.0).value);
@@ -312,8 +330,7 @@ impl<'a> Lowering<'a> {
 
     /// The sizes alone, or a mip level, its sizes and the number of levels.
     fn dimensions(&mut self, texture: &Bound, arguments: &[Argument<'a>]) -> Result<Typed<'a>> {
-        let count =
-            texture.dimension.coordinates() - usize::from(texture.dimension.shape().is_cube());
+        let count = texture.sides();
         let (level, outputs) = match arguments.len() {
             given if given == count => (self.constant(0.0), arguments),
             given if given == count + 2 => {
@@ -327,15 +344,22 @@ impl<'a> Lowering<'a> {
                 return Err(Diagnostic::error(message));
             }
         };
-        // A solid colour is as large as its texel size says.
+        let sizes = self.sizes(texture, level)?;
+        for (output, &size) in outputs.iter().zip(sizes[..count].iter().chain(&sizes[3..])) {
+            self.hand_back(&output.storage, Typed::floats([size]))?;
+        }
+        Ok(Typed::VOID)
+    }
+
+    /// As [`Access::Size`] gives them. A solid colour is as large as its texel size says.
+    pub(super) fn sizes(&self, texture: &Bound, level: Wire<'a>) -> Result<[Wire<'a>; 4]> {
         let side =
             |component| self.uniform_float(&format!("{}_TexelSize", texture.name), 0, component);
         let place = vec![side(2), side(3)];
-        let spot = Spot { place, offset: None, level: Level::Explicit(level.value) };
-        let sizes = self.read(texture, Access::Size, spot)?;
-        for (output, &size) in outputs.iter().zip(sizes[..count].iter().chain(&sizes[3..])) {
-            self.update(&output.storage, None, Typed::floats([size]).into())?;
-        }
-        Ok(Typed::VOID)
+        self.read(
+            texture,
+            Access::Size,
+            Spot { place, offset: None, level: Level::Explicit(level.value) },
+        )
     }
 }

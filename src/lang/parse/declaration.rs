@@ -4,41 +4,11 @@ use std::sync::OnceLock;
 
 use super::Parser;
 use crate::diagnostic::Result;
-use crate::ir::Interpolation;
 use crate::lang::syntax::{
     BaseType, Declaration, Expression, Function, Identifier, Modifiers, Struct, TypeDefinition,
     TypeSyntax, Variable,
 };
-
-/// Modifiers that change no result here.
-#[rustfmt::skip]
-const IGNORED_MODIFIERS: &[&str] = &[
-    "inline", "extern", "volatile", "precise", "shared", "groupshared", "row_major", "column_major",
-    "linear", "centroid", "sample", "snorm", "unorm", "point", "line", "triangle", "lineadj",
-    "triangleadj", "globallycoherent", "export",
-];
-
-pub(super) fn is_modifier(word: &str) -> bool {
-    Modifiers::default().add(word)
-}
-
-impl Modifiers {
-    /// Returns whether `word` is a modifier.
-    fn add(&mut self, word: &str) -> bool {
-        match word {
-            "static" => self.is_static = true,
-            "const" => self.is_const = true,
-            "uniform" => self.is_uniform = true,
-            "in" => self.is_in = true,
-            "out" => self.is_out = true,
-            "inout" => (self.is_in, self.is_out) = (true, true),
-            "nointerpolation" => self.interpolation = Some(Interpolation::Flat),
-            "noperspective" => self.interpolation = Some(Interpolation::Screen),
-            _ => return IGNORED_MODIFIERS.contains(&word),
-        }
-        true
-    }
-}
+use crate::lang::token::Token;
 
 impl Parser<'_> {
     pub(super) fn top_level(&mut self) -> Result<Vec<Declaration>> {
@@ -48,6 +18,7 @@ impl Parser<'_> {
                 self.at += 1;
                 Ok(Vec::new())
             }
+            _ if !self.dialect.has_hlsl_syntax() => self.declaration(),
             "cbuffer" | "tbuffer" => self.constant_buffer(),
             keyword @ ("namespace" | "interface" | "template" | "enum") => {
                 Err(self.texts.error(self.span(), format!("`{keyword}` is not supported")))
@@ -73,17 +44,24 @@ impl Parser<'_> {
 
     pub(super) fn declaration(&mut self) -> Result<Vec<Declaration>> {
         let mut found = Vec::new();
-        let is_alias = self.eat("typedef");
-        let modifiers = self.modifiers();
-        let ty = if matches!(self.peek(), "struct" | "class") {
-            let ty = self.struct_type(&mut found)?;
-            if self.eat(";") {
-                return Ok(found);
-            }
-            ty
+        let (start, is_hlsl) = (self.at, self.dialect.has_hlsl_syntax());
+        let is_alias = is_hlsl && self.eat("typedef");
+        let modifiers = self.modifiers()?;
+        let (is_qualified, is_block) =
+            (self.at > start, modifiers.is_uniform && self.ahead(1) == "{");
+        let is_struct = self.peek() == "struct" || is_hlsl && self.peek() == "class";
+        let ty = if is_struct {
+            self.struct_type(&mut found)?
+        } else if is_block && !is_hlsl {
+            return self.uniform_block(modifiers);
         } else {
             self.type_syntax()?
         };
+        let may_stand_alone =
+            is_struct || !is_hlsl && (is_qualified || !matches!(ty.base, BaseType::Named(_)));
+        if may_stand_alone && self.eat(";") {
+            return Ok(found);
+        }
         if self.is_word_ahead(0) && matches!(self.ahead(1), "(" | "::") {
             found.push(Declaration::Function(self.function(ty)?));
             return Ok(found);
@@ -103,24 +81,54 @@ impl Parser<'_> {
         }
     }
 
+    /// The members of `uniform Block { … };` are uniforms, and `uniform Block { … } name;` is one.
+    fn uniform_block(&mut self, modifiers: Modifiers) -> Result<Vec<Declaration>> {
+        let name = self.identifier("a name")?;
+        let mut found = Vec::new();
+        let definition = self.struct_body(name, None, &mut found)?;
+        if self.peek() == ";" {
+            let members = definition.members.into_iter();
+            found.extend(
+                members.map(|member| Declaration::Variable(Variable { modifiers, ..member })),
+            );
+        } else {
+            found.push(Declaration::Type(name.name, TypeDefinition::Struct(definition)));
+            found.push(Declaration::Variable(self.variable(modifiers, name.into())?));
+        }
+        self.expect(";")?;
+        Ok(found)
+    }
+
     fn struct_type(&mut self, found: &mut Vec<Declaration>) -> Result<TypeSyntax> {
         // A struct with no name goes by its keyword, which nothing else can be called.
         self.at += usize::from(self.is_word_ahead(1));
         let name = self.identifier("a name")?;
         let base = self.eat(":").then(|| self.type_syntax()).transpose()?;
         if base.is_some() || self.peek() == "{" {
-            self.local_types.insert(name.name);
-            let mut definition = Struct { name, base, members: Vec::new(), methods: Vec::new() };
-            for declaration in self.braced_declarations()? {
-                match declaration {
-                    Declaration::Variable(member) => definition.members.push(member),
-                    Declaration::Function(method) => definition.methods.push(method),
-                    inner @ Declaration::Type(..) => found.push(inner),
-                }
-            }
+            let definition = self.struct_body(name, base, found)?;
             found.push(Declaration::Type(name.name, TypeDefinition::Struct(definition)));
         }
-        Ok(name.into())
+        let lengths = if self.dialect.has_array_types() { self.lengths()? } else { Vec::new() };
+        Ok(TypeSyntax { lengths, ..name.into() })
+    }
+
+    /// Adds the types that are declared inside it to `found`.
+    fn struct_body(
+        &mut self,
+        name: Identifier,
+        base: Option<TypeSyntax>,
+        found: &mut Vec<Declaration>,
+    ) -> Result<Struct> {
+        self.local_types.insert(name.name);
+        let mut definition = Struct { name, base, members: Vec::new(), methods: Vec::new() };
+        for declaration in self.braced_declarations()? {
+            match declaration {
+                Declaration::Variable(member) => definition.members.push(member),
+                Declaration::Function(method) => definition.methods.push(method),
+                inner @ Declaration::Type(..) => found.push(inner),
+            }
+        }
+        Ok(definition)
     }
 
     fn function(&mut self, returns: TypeSyntax) -> Result<Function> {
@@ -155,20 +163,38 @@ impl Parser<'_> {
 
     fn parameter(&mut self) -> Result<Variable> {
         self.attributes()?;
-        let modifiers = self.modifiers();
+        let modifiers = self.modifiers()?;
         let ty = self.type_syntax()?;
-        if matches!(self.peek(), "," | ")") {
-            // A prototype need not name its parameters.
-            self.at -= 1;
+        if !matches!(self.peek(), "," | ")") {
+            return self.variable(modifiers, ty);
         }
-        self.variable(modifiers, ty)
+        // A parameter need not be named, and then goes by the end of its type.
+        let Token { name, span, .. } = self.tokens[self.at - 1];
+        self.named_variable(modifiers, ty, Identifier { name, span })
     }
 
-    fn variable(&mut self, modifiers: Modifiers, mut ty: TypeSyntax) -> Result<Variable> {
+    fn variable(&mut self, modifiers: Modifiers, ty: TypeSyntax) -> Result<Variable> {
         let name = self.identifier("a name")?;
-        ty.lengths = self.lengths()?;
-        let semantic = self.semantic()?;
-        // Unity ignores the annotations and sampler states of Direct3D's effect files.
+        self.named_variable(modifiers, ty, name)
+    }
+
+    fn named_variable(
+        &mut self,
+        modifiers: Modifiers,
+        mut ty: TypeSyntax,
+        name: Identifier,
+    ) -> Result<Variable> {
+        ty.lengths.splice(0..0, self.lengths()?);
+        let (semantic, hints) = (self.semantic()?, self.hints()?);
+        if self.dialect.has_hlsl_syntax() {
+            self.skip_effect_state(&ty)?;
+        }
+        let initializer = self.eat("=").then(|| self.initializer()).transpose()?;
+        Ok(Variable { modifiers, ty, name, semantic, hints, initializer })
+    }
+
+    /// Unity ignores the annotations and sampler states of Direct3D's effect files.
+    fn skip_effect_state(&mut self, ty: &TypeSyntax) -> Result<()> {
         if self.peek() == "<" {
             self.skip_group(">")?;
         }
@@ -178,8 +204,7 @@ impl Parser<'_> {
         if self.peek() == "{" && matches!(ty.base, BaseType::Object(_)) {
             self.skip_group("}")?;
         }
-        let initializer = self.eat("=").then(|| self.initializer()).transpose()?;
-        Ok(Variable { modifiers, ty, name, semantic, initializer })
+        Ok(())
     }
 
     pub(super) fn lengths(&mut self) -> Result<Vec<Option<Expression>>> {
@@ -193,7 +218,7 @@ impl Parser<'_> {
 
     fn semantic(&mut self) -> Result<Option<Identifier>> {
         let mut semantic = None;
-        while self.eat(":") {
+        while self.dialect.has_hlsl_syntax() && self.eat(":") {
             let name = self.identifier("a semantic")?;
             if self.peek() == "(" {
                 // `register(t0)` or `packoffset(c0)`.
@@ -203,13 +228,5 @@ impl Parser<'_> {
             }
         }
         Ok(semantic)
-    }
-
-    pub(super) fn modifiers(&mut self) -> Modifiers {
-        let mut modifiers = Modifiers::default();
-        while self.is_word_ahead(1) && modifiers.add(self.peek()) {
-            self.at += 1;
-        }
-        modifiers
     }
 }

@@ -8,31 +8,6 @@ use crate::lang::syntax::{BaseType, Binary, Expression, ExpressionKind, Identifi
 use crate::lang::token::{Span, TokenKind};
 use crate::lang::types::{Form, Numeric, Scalar};
 
-/// An operator, and how tightly it binds.
-fn binary(spelling: &str) -> Option<(Binary, u8)> {
-    Some(match spelling {
-        "||" => (Binary::Or, 1),
-        "&&" => (Binary::And, 2),
-        "|" => (Binary::BitOr, 3),
-        "^" => (Binary::BitXor, 4),
-        "&" => (Binary::BitAnd, 5),
-        "==" => (Binary::Equal, 6),
-        "!=" => (Binary::NotEqual, 6),
-        "<" => (Binary::Less, 7),
-        "<=" => (Binary::LessEqual, 7),
-        ">" => (Binary::Greater, 7),
-        ">=" => (Binary::GreaterEqual, 7),
-        "<<" => (Binary::ShiftLeft, 8),
-        ">>" => (Binary::ShiftRight, 8),
-        "+" => (Binary::Add, 9),
-        "-" => (Binary::Subtract, 9),
-        "*" => (Binary::Multiply, 10),
-        "/" => (Binary::Divide, 10),
-        "%" => (Binary::Remainder, 10),
-        _ => return None,
-    })
-}
-
 fn increment(spelling: &str) -> Option<Binary> {
     match spelling {
         "++" => Some(Binary::Add),
@@ -86,7 +61,7 @@ impl Parser<'_> {
         self.at += 1;
         self.note_write(&left);
         let parts = Box::new([left, self.assignment()?]);
-        let operator = binary(operator).map(|(operator, _)| operator);
+        let operator = Binary::spelled(operator).map(|(operator, _)| operator);
         Ok(self.since(start, ExpressionKind::Assign(operator, parts)))
     }
 
@@ -95,7 +70,7 @@ impl Parser<'_> {
         let first = self.unary()?;
         let mut rest = Vec::new();
         while let Some((operator, strength)) =
-            binary(self.peek()).filter(|found| found.1 >= weakest)
+            Binary::spelled(self.peek()).filter(|found| found.1 >= weakest)
         {
             self.at += 1;
             rest.push((operator, self.nested(|parser| parser.chain(strength + 1))?));
@@ -138,7 +113,7 @@ impl Parser<'_> {
     fn cast(&mut self) -> Result<Expression> {
         let start = self.span();
         self.at += 1;
-        self.modifiers();
+        self.modifiers()?;
         let mut ty = self.type_syntax()?;
         ty.lengths = self.lengths()?;
         self.expect(")")?;
@@ -175,7 +150,9 @@ impl Parser<'_> {
         }
         let arguments = self.list(")", Self::assignment)?;
         self.uses.called.insert(name.name);
-        self.note_write(&owner);
+        if self.dialect.has_hlsl_syntax() {
+            self.note_write(&owner);
+        }
         if !self.texts.spelling(name.name).starts_with("Sample") {
             arguments.iter().for_each(|argument| self.note_write(argument));
         }
@@ -199,7 +176,7 @@ impl Parser<'_> {
 
     fn number(&mut self) -> Result<ExpressionKind> {
         let text = self.peek();
-        let (ty, word) = literal::number(text)
+        let (ty, word) = literal::number(text, self.dialect)
             .ok_or_else(|| self.texts.error(self.span(), format!("`{text}` is not a number")))?;
         self.at += 1;
         Ok(ExpressionKind::Literal(ty, word))
@@ -211,7 +188,12 @@ impl Parser<'_> {
             let ty = Numeric::new(Scalar::Bool, Form::Scalar);
             return Ok(ExpressionKind::Literal(ty, (truth == "true").into()));
         }
-        let start = self.at;
+        if self.array_type_ahead().is_some_and(|next| self.ahead(next) == "(") {
+            let ty = Box::new(self.type_syntax()?);
+            self.expect("(")?;
+            return Ok(ExpressionKind::ConstructArray(ty, self.list(")", Self::assignment)?));
+        }
+        let (start, is_type) = (self.at, self.ahead(1) == "(" && self.is_type_ahead(0));
         if self.ahead(1) == "(" || self.peek() == "unsigned" || self.is_template_ahead() {
             if let BaseType::Numeric(numeric) = self.type_syntax()?.base {
                 self.expect("(")?;
@@ -229,17 +211,18 @@ impl Parser<'_> {
             return Ok(ExpressionKind::Name(name.name));
         }
         let arguments = self.list(")", Self::assignment)?;
-        self.note_call(name, &arguments);
+        self.note_call(name, is_type, &arguments);
         Ok(ExpressionKind::Call(name, arguments))
     }
 
-    fn note_call(&mut self, callee: Identifier, arguments: &[Expression]) {
+    fn note_call(&mut self, callee: Identifier, is_type: bool, arguments: &[Expression]) {
         /// With more overloads than this, every argument is taken to be written.
         const OVERLOADS_SEARCHED: usize = 32;
         self.uses.called.insert(callee.name);
         let overloads = self.declarations.functions.visible(callee.name, self.order);
         let overloads: Vec<_> = overloads.take(OVERLOADS_SEARCHED).collect();
-        let inputs = match (intrinsic_inputs(self.texts.spelling(callee.name)), overloads.len()) {
+        let inputs = intrinsic_inputs(self.texts.spelling(callee.name), self.dialect);
+        let inputs = match (inputs.or(is_type.then_some(usize::MAX)), overloads.len()) {
             // A name that is neither may be a method of the same struct.
             (None, 0) | (_, OVERLOADS_SEARCHED) => 0,
             (inputs, _) => inputs.unwrap_or(usize::MAX),

@@ -1,9 +1,10 @@
 //! Numbers as written.
 
 use crate::ir::Word;
+use crate::lang::Dialect;
 use crate::lang::types::{Numeric, Precision, Scalar};
 
-pub fn number(text: &str) -> Option<(Numeric, Word)> {
+pub fn number(text: &str, dialect: Dialect) -> Option<(Numeric, Word)> {
     let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
     let whole = match digits.as_bytes() {
         [b'0', b'x' | b'X', ..] => u64::from_str_radix(&digits[2..], 16),
@@ -15,7 +16,8 @@ pub fn number(text: &str) -> Option<(Numeric, Word)> {
         return float(text);
     };
     let suffix = &text[digits.len()..];
-    let unsigned = suffix.contains(['u', 'U']) || whole > i32::MAX as u32;
+    let is_big = whole > i32::MAX as u32 && dialect.has_unsigned_big_literals();
+    let unsigned = suffix.contains(['u', 'U']) || is_big;
     let ty = Numeric::literal(if unsigned { Scalar::Uint } else { Scalar::Int });
     Some((if suffix.is_empty() { ty } else { Numeric::new(ty.scalar, ty.form) }, Word(whole)))
 }

@@ -2,7 +2,9 @@
 
 mod declaration;
 mod expression;
+mod godot;
 mod literal;
+mod modifier;
 mod statement;
 mod type_name;
 
@@ -10,11 +12,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::limits;
 use super::syntax::{
     Body, Declaration, Declarations, Expression, Function, Global, Identifier, Order, Uses,
 };
 use super::token::{Name, Span, Texts, Token};
+use super::{Dialect, limits};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Adds the declarations in `tokens`. Functions' bodies are only skipped over.
@@ -23,9 +25,16 @@ pub fn declare(mut tokens: &[Token], texts: &Texts, declarations: &mut Declarati
         declarations.count += 1;
         let order = declarations.count;
         let mut parser = Parser::new(tokens, texts, declarations, order);
-        let found = parser.top_level()?;
-        let uses = Arc::new(parser.uses);
+        let setting = parser.setting()?;
+        let found = if setting.is_none() { parser.top_level()? } else { Vec::new() };
+        let (uses, dialect) = (Arc::new(parser.uses), parser.dialect);
         tokens = &tokens[parser.at..];
+        if declarations.dialect(order) != dialect {
+            declarations.dialects.push((order, dialect));
+        }
+        if let Some((keyword, words)) = setting {
+            declarations.settings.insert(keyword, order, words);
+        }
         for declaration in found {
             match declaration {
                 Declaration::Function(function) => {
@@ -41,8 +50,7 @@ pub fn declare(mut tokens: &[Token], texts: &Texts, declarations: &mut Declarati
                 }
                 Declaration::Variable(variable) => {
                     let name = variable.name.name;
-
-                    let global = Global { variable, uses: uses.clone() };
+                    let global = Global { variable, dialect, uses: uses.clone() };
                     declarations.globals.insert(name, declarations.count, global);
                     declarations.count += 1;
                 }
@@ -66,6 +74,7 @@ pub struct Parser<'a> {
     texts: &'a Texts,
     declarations: &'a Declarations,
     order: Order,
+    dialect: Dialect,
     depth: usize,
     local_types: FxHashSet<Name>,
     uses: Uses,
@@ -89,6 +98,7 @@ impl<'a> Parser<'a> {
             texts,
             declarations,
             order,
+            dialect: texts.dialect(tokens[0].span),
             depth: 0,
             local_types,
             uses,

@@ -51,6 +51,7 @@ impl Parser<'_> {
 
     fn simple_statement(&mut self) -> Result<StatementKind> {
         if self.is_word_ahead(0) && self.is_word_ahead(1)
+            || self.array_type_ahead().is_some_and(|next| self.is_word_ahead(next))
             || self.is_template_ahead()
             || self.peek() == "struct"
         {

@@ -1,40 +1,35 @@
 //! The names of types, and how a cast is told from an expression in brackets.
 
 use super::Parser;
-use super::declaration::is_modifier;
 use crate::diagnostic::Result;
 use crate::lang::syntax::{BaseType, TypeSyntax};
 use crate::lang::token::TokenKind;
 use crate::lang::types::{Form, Numeric, Object, Scalar};
 
-fn built_in_type(spelling: &str) -> Option<BaseType> {
-    let float = |form| BaseType::Numeric(Numeric::new(Scalar::Float, form));
-    match spelling {
-        "void" => Some(BaseType::Void),
-        "vector" => Some(float(Form::Vector(4))),
-        "matrix" => Some(float(Form::Matrix(4, 4))),
-        _ => (Numeric::named(spelling).map(BaseType::Numeric))
-            .or_else(|| Object::named(spelling).map(BaseType::Object)),
-    }
-}
-
 impl Parser<'_> {
-    fn is_type_ahead(&self, distance: usize) -> bool {
+    pub(super) fn is_type_ahead(&self, distance: usize) -> bool {
         self.tokens.get(self.at + distance).is_some_and(|token| {
-            built_in_type(self.ahead(distance)).is_some()
+            self.dialect.built_in_type(self.ahead(distance)).is_some()
                 || self.local_types.contains(&token.name)
                 || self.declarations.types.visible(token.name, self.order).next().is_some()
         })
     }
 
     pub(super) fn is_template_ahead(&self) -> bool {
-        self.ahead(1) == "<" && built_in_type(self.peek()).is_some() && self.is_type_ahead(2)
+        self.dialect.has_hlsl_syntax()
+            && self.ahead(1) == "<"
+            && self.dialect.built_in_type(self.peek()).is_some()
+            && self.is_type_ahead(2)
     }
 
     /// Whether the `(` ahead opens a cast.
     pub(super) fn is_cast_ahead(&self) -> bool {
+        if !self.dialect.has_hlsl_syntax() {
+            return false;
+        }
         let first = self.ahead(1);
-        if first == "unsigned" || (first == "struct" || is_modifier(first)) && self.is_word_ahead(2)
+        if first == "unsigned"
+            || (first == "struct" || self.is_modifier(first)) && self.is_word_ahead(2)
         {
             return true;
         }
@@ -43,18 +38,12 @@ impl Parser<'_> {
         if !is_type && Numeric::named(&first.to_lowercase()).is_none() {
             return false;
         }
-        let mut next = 2;
-        match self.ahead(next) {
+        match self.ahead(2) {
             "const" => return true,
-            "<" => return built_in_type(first).is_some() && self.is_type_ahead(3),
+            "<" => return self.dialect.built_in_type(first).is_some() && self.is_type_ahead(3),
             _ => {}
         }
-        let mut open = 0usize;
-        while !self.ahead(next).is_empty() && (open > 0 || self.ahead(next) == "[") {
-            open += usize::from(self.ahead(next) == "[");
-            open -= usize::from(self.ahead(next) == "]");
-            next += 1;
-        }
+        let next = self.past_brackets(2);
         // A variable may share a type's name, and then no operand follows.
         let operand = self.tokens.get(self.at + next + 1);
         let operand_follows = match self.ahead(next + 1) {
@@ -67,17 +56,35 @@ impl Parser<'_> {
         self.ahead(next) == ")" && operand_follows
     }
 
+    /// The distance of the first token from `distance` on that is in no square brackets.
+    fn past_brackets(&self, mut distance: usize) -> usize {
+        let mut open = 0usize;
+        while !self.ahead(distance).is_empty() && (open > 0 || self.ahead(distance) == "[") {
+            open += usize::from(self.ahead(distance) == "[");
+            open -= usize::from(self.ahead(distance) == "]");
+            distance += 1;
+        }
+        distance
+    }
+
+    /// If a type such as `float[3]` is ahead, the distance of what follows it.
+    pub(super) fn array_type_ahead(&self) -> Option<usize> {
+        let is_ahead =
+            self.dialect.has_array_types() && self.ahead(1) == "[" && self.is_type_ahead(0);
+        is_ahead.then(|| self.past_brackets(1))
+    }
+
     pub(super) fn type_syntax(&mut self) -> Result<TypeSyntax> {
         self.eat("struct");
-        let unsigned = self.eat("unsigned");
+        let unsigned = self.dialect.has_hlsl_syntax() && self.eat("unsigned");
         if unsigned && !self.is_type_ahead(0) {
             let base = BaseType::Numeric(Numeric::new(Scalar::Uint, Form::Scalar));
             return Ok(TypeSyntax { base, lengths: Vec::new(), span: self.previous_span() });
         }
         let spelling = self.peek();
         let name = self.identifier("a type")?;
-        let mut base = built_in_type(spelling).unwrap_or(BaseType::Named(name.name));
-        if self.peek() == "<" {
+        let mut base = self.dialect.built_in_type(spelling).unwrap_or(BaseType::Named(name.name));
+        if self.peek() == "<" && self.dialect.has_hlsl_syntax() {
             base = self.template(base)?;
         }
         if let (BaseType::Numeric(numeric), true) = (&mut base, unsigned) {
@@ -85,7 +92,8 @@ impl Parser<'_> {
         }
         // `float const x` is a constant too, but treating it as a variable changes no result.
         self.eat("const");
-        Ok(TypeSyntax { base, lengths: Vec::new(), span: name.span })
+        let lengths = if self.dialect.has_array_types() { self.lengths()? } else { Vec::new() };
+        Ok(TypeSyntax { base, lengths, span: name.span })
     }
 
     /// `vector<float, 3>`, `matrix<int, 2, 2>` or `Texture2D<float4>`.

@@ -93,6 +93,7 @@ fn apply(operator: Binary, a: i64, right: &Expression) -> Result<i64> {
         Binary::GreaterEqual => (a >= b).into(),
         Binary::Equal => (a == b).into(),
         Binary::NotEqual => (a != b).into(),
+        Binary::Xor => ((a != 0) != (b != 0)).into(),
         Binary::And | Binary::Or => (b != 0).into(),
     })
 }

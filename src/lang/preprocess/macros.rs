@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::lang::lex::first_token;
-use crate::lang::limits;
-use crate::lang::token::{Name, Span, Texts, Token, TokenKind};
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::lang::lex::{first_token, lex};
+use crate::lang::token::{Name, Span, Texts, Token, TokenKind, whole};
+use crate::lang::{Dialect, limits};
 
 struct Macro {
     /// `None` for a macro that takes no parentheses.
@@ -29,6 +29,18 @@ impl Macros {
 
     pub fn undefine(&mut self, name: Name) {
         self.table.remove(&name);
+    }
+
+    /// `definition` is what follows `#define`.
+    pub fn define_text(&mut self, definition: &str, texts: &mut Texts) -> Result<()> {
+        let piece = whole(&Source::new("<definition>", definition));
+        match lex(&piece, Dialect::Hlsl, texts)?.split_first() {
+            Some((first, rest)) if first.is_word() => self.define(first.name, rest, texts),
+            _ => {
+                let name = definition.split(' ').next().unwrap_or_default();
+                Err(piece.error(format!("`{name}` cannot be a macro's name")))
+            }
+        }
     }
 
     /// `rest` is what follows the name in a `#define`.
@@ -61,13 +73,16 @@ impl Macros {
     }
 
     pub fn expanded(&mut self, tokens: &[Token], texts: &mut Texts) -> Result<Vec<Token>> {
-        Expansion { macros: self, texts, active: Vec::new(), depth: 0 }.expand(tokens)
+        let line = texts.find("__LINE__");
+        Expansion { macros: self, texts, line, active: Vec::new(), depth: 0 }.expand(tokens)
     }
 }
 
 struct Expansion<'a> {
     macros: &'a mut Macros,
     texts: &'a mut Texts,
+    /// `__LINE__`, if any text has it.
+    line: Option<Name>,
     /// The macros whose replacements are being read, which do not expand again.
     active: Vec<Name>,
     /// How many arguments are being expanded, one within another.
@@ -122,10 +137,17 @@ impl Expansion<'_> {
                     let result = self.replace(token, &found.clone(), &mut input);
                     self.texts.locate(token.span, result)?;
                 }
+                None if self.line == Some(token.name) => output.push(self.line_number(token)?),
                 _ => output.push(token),
             }
         }
         Ok(output)
+    }
+
+    fn line_number(&mut self, token: Token) -> Result<Token> {
+        let place = self.texts.place(token.span);
+        self.spend(place.range().start / 256).map_err(|error| error.at(place.clone()))?;
+        self.make(&place.line_and_column().0.to_string(), token.span)
     }
 
     fn replace(&mut self, name: Token, definition: &Macro, input: &mut Input) -> Result<()> {

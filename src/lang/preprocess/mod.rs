@@ -8,8 +8,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::lex::lex;
-use super::limits;
 use super::token::{Span, Texts, Token, TokenKind, whole};
+use super::{Dialect, limits};
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
 use macros::Macros;
 
@@ -49,7 +49,7 @@ pub fn included_pragmas(piece: &Place, includes: &dyn Includes) -> Vec<Pragma> {
 fn scan<T>(piece: &Place, verb: Verb, read: impl Fn(&Directive, &Texts) -> T) -> Vec<T> {
     let mut texts = Texts::default();
     // Compiling the piece reports what is wrong with it.
-    let tokens = lex(piece, &mut texts).unwrap_or_default();
+    let tokens = lex(piece, Dialect::Hlsl, &mut texts).unwrap_or_default();
     lines(&tokens)
         .filter_map(|line| Directive::of(line, &texts))
         .filter(|directive| directive.verb == verb)
@@ -84,6 +84,7 @@ enum Verb {
     IncludeWithPragmas,
     Pragma,
     Error,
+    Version,
     Ignored,
     Unknown,
 }
@@ -101,6 +102,8 @@ const VERBS: &[(&str, Verb)] = &[
     ("include_with_pragmas", Verb::IncludeWithPragmas),
     ("pragma", Verb::Pragma),
     ("error", Verb::Error),
+    ("version", Verb::Version),
+    ("extension", Verb::Ignored),
     ("warning", Verb::Ignored),
     ("line", Verb::Ignored),
     ("define_for_platform_compiler", Verb::Ignored),
@@ -142,7 +145,8 @@ struct Conditional {
 /// What lasts from one piece of source to the next.
 #[derive(Clone, Default)]
 pub struct Preprocessor {
-    pub macros: Macros,
+    /// Those of HLSL text, and those of GLSL text.
+    macros: [Macros; 2],
     pub pragmas: Vec<Pragma>,
     included_once: FxHashSet<String>,
     includes: usize,
@@ -150,16 +154,27 @@ pub struct Preprocessor {
 }
 
 impl Preprocessor {
+    /// Acts as `#define definition` in text of every dialect.
+    pub fn define(&mut self, definition: &str, texts: &mut Texts) -> Result<()> {
+        self.macros.iter_mut().try_for_each(|macros| macros.define_text(definition, texts))
+    }
+
     pub fn run(
         &mut self,
         piece: &Place,
+        dialect: Dialect,
         includes: &dyn Includes,
         texts: &mut Texts,
     ) -> Result<Vec<Token>> {
-        let mut run = Run { state: self, includes, texts, waiting: Vec::new(), output: Vec::new() };
+        let (waiting, output) = Default::default();
+        let mut run = Run { state: self, includes, texts, dialect, waiting, output };
         run.file(piece, 0)?;
         run.expand_waiting()?;
         Ok(run.output)
+    }
+
+    fn macros(&mut self, dialect: Dialect) -> &mut Macros {
+        &mut self.macros[usize::from(dialect.has_glsl_words())]
     }
 }
 
@@ -167,6 +182,8 @@ struct Run<'a> {
     state: &'a mut Preprocessor,
     includes: &'a dyn Includes,
     texts: &'a mut Texts,
+    /// Of the file being read.
+    dialect: Dialect,
     /// Text waits here until a macro changes, so a macro's arguments may hold conditions.
     waiting: Vec<Token>,
     output: Vec<Token>,
@@ -174,7 +191,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn file(&mut self, piece: &Place, depth: usize) -> Result<()> {
-        let tokens = lex(piece, self.texts)?;
+        let tokens = lex(piece, self.dialect, self.texts)?;
         let mut open: Vec<Conditional> = Vec::new();
         for line in lines(&tokens) {
             let active = open.last().is_none_or(|conditional| conditional.active);
@@ -212,7 +229,7 @@ impl Run<'_> {
 
     fn branch(&mut self, directive: &Directive, open: &mut Vec<Conditional>) -> Result<()> {
         let mut conditional = open.pop().ok_or_else(|| Diagnostic::error("this has no `#if`"))?;
-        let macros = &mut self.state.macros;
+        let macros = self.state.macros(self.dialect);
         conditional.active = match directive.verb {
             Verb::EndIf => return Ok(()),
             _ if conditional.settled => false,
@@ -231,11 +248,11 @@ impl Run<'_> {
             Verb::Define => {
                 self.expand_waiting()?;
                 let name = directive.subject()?.name;
-                self.state.macros.define(name, &directive.rest[1..], self.texts)?;
+                self.state.macros(self.dialect).define(name, &directive.rest[1..], self.texts)?;
             }
             Verb::Undefine => {
                 self.expand_waiting()?;
-                self.state.macros.undefine(directive.subject()?.name);
+                self.state.macros(self.dialect).undefine(directive.subject()?.name);
             }
             Verb::Include | Verb::IncludeWithPragmas => {
                 self.include(directive.rest, file, depth + 1)?
@@ -248,6 +265,7 @@ impl Run<'_> {
                     self.state.pragmas.push(pragma);
                 }
             }
+            Verb::Version => self.version(directive.rest)?,
             Verb::Error => {
                 let message = self.texts.spell(directive.rest);
                 return Err(Diagnostic::error(format!("#error {}", message.trim_matches('"'))));
@@ -258,7 +276,7 @@ impl Run<'_> {
     }
 
     fn include(&mut self, operand: &[Token], from: &Arc<Source>, depth: usize) -> Result<()> {
-        let operand = self.state.macros.expanded(operand, self.texts)?;
+        let operand = self.state.macros(self.dialect).expanded(operand, self.texts)?;
         let path = &path_in(&operand, self.texts)
             .ok_or_else(|| Diagnostic::error("`#include` needs a path in quotes"))?;
         self.state.includes += 1;
@@ -270,11 +288,35 @@ impl Run<'_> {
         limits::INCLUDE_DEPTH.check(depth).map_err(|error| {
             error.help(format!("if `{path}` includes itself, start it with `#pragma once`"))
         })?;
-        self.file(&whole(&source), depth)
+        let own = self.dialect;
+        self.switch_to(own.of_included(path))?;
+        self.file(&whole(&source), depth)?;
+        self.switch_to(own)
+    }
+
+    fn switch_to(&mut self, dialect: Dialect) -> Result<()> {
+        if dialect != self.dialect {
+            self.expand_waiting()?;
+            self.dialect = dialect;
+        }
+        Ok(())
+    }
+
+    /// Every version is read alike, so all that one changes is two macros.
+    fn version(&mut self, operand: &[Token]) -> Result<()> {
+        self.expand_waiting()?;
+        let number = operand.first().filter(|token| token.kind == TokenKind::Number);
+        let number = number.ok_or_else(|| Diagnostic::error("`#version` needs a number"))?;
+        let is_embedded = matches!(self.texts.spell(operand).split_once(' '), Some((_, "es")))
+            || self.texts.spelling(number.name) == "100";
+        let macros = self.state.macros(self.dialect);
+        macros.define(self.texts.intern("__VERSION__"), &operand[..1], self.texts)?;
+        macros.undefine(self.texts.intern("GL_ES"));
+        if is_embedded { macros.define_text("GL_ES 1", self.texts) } else { Ok(()) }
     }
 
     fn expand_waiting(&mut self) -> Result<()> {
-        let mut expanded = self.state.macros.expanded(&self.waiting, self.texts)?;
+        let mut expanded = self.state.macros(self.dialect).expanded(&self.waiting, self.texts)?;
         self.state.tokens += expanded.len();
         if let Some(last) = expanded.last() {
             self.texts.locate(last.span, limits::TOKENS.check(self.state.tokens))?;

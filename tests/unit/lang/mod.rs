@@ -3,6 +3,7 @@
 mod analysis;
 mod conversions;
 mod errors;
+mod glsl;
 mod intrinsics;
 mod language;
 mod limits;
@@ -68,7 +69,12 @@ fn shader(declarations: &str, body: &str) -> String {
 
 #[track_caller]
 fn check(declarations: &str, body: &str, expected: [impl Into<f64>; 4]) {
-    let found = color(&compile(&shader(declarations, body)).unwrap());
+    check_color(&compile(&shader(declarations, body)).unwrap(), body, expected);
+}
+
+#[track_caller]
+fn check_color(stages: &Stages, body: &str, expected: [impl Into<f64>; 4]) {
+    let found = color(stages);
     let expected = expected.map(Into::into);
     let near = |(found, expected): (&f32, &f64)| {
         (f64::from(*found) - expected).abs() <= 1e-5 * expected.abs().clamp(1.0, 1000.0)

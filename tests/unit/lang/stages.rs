@@ -75,5 +75,7 @@ fn a_surface_function_can_be_inspected() {
     assert_eq!((&*members[0].name, &*members[0].type_name), ("uv_MainTex", "float2"));
     assert_eq!(members[1].semantic.as_deref(), Some("COLOR"));
     assert_eq!(unit.signatures("surf")[0].parameters[1].type_name, "Surface");
-    assert!(unit.writes_member("surf", "Normal") && !unit.writes_member("surf", "Emission"));
+    assert!(
+        unit.usage("surf").writes_member("Normal") && !unit.usage("surf").writes_member("Emission")
+    );
 }

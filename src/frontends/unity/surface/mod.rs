@@ -120,7 +120,7 @@ impl Surface {
         // What `WorldNormalVector` means depends on the code that uses it, so that is read twice.
         let mut in_tangent_space = unit.clone();
         pass.append_to(unit, includes)?;
-        let writes_normal = unit.writes_member(&self.function, "Normal");
+        let writes_normal = unit.usage(&self.function).writes_member("Normal");
         if writes_normal {
             append(&mut in_tangent_space, "#include \"builtin/SurfaceBumped.hlsl\"\n".to_owned())?;
             pass.append_to(&mut in_tangent_space, includes)?;
