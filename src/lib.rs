@@ -88,6 +88,7 @@ mod lang;
 mod mesh;
 mod vm;
 
+mod fluid;
 mod particles;
 
 mod scene;
@@ -120,7 +121,7 @@ pub mod internals {
         ($($module:ident),*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
     open!(bake, diagnostic, encode, files, finish, frontends, lang, load, math, picture, recipe);
-    open!(mesh, particles, render, scene, threads);
+    open!(fluid, mesh, particles, render, scene, threads);
 }
 
 #[cfg(test)]

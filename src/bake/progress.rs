@@ -2,6 +2,7 @@
 
 use super::batch::Outcome;
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::scene::Scene;
 
 /// Follows a bake, from any thread. `()` follows nothing.
 pub trait Progress: Sync {
@@ -10,6 +11,9 @@ pub trait Progress: Sync {
 
     /// Called for each frame of any job.
     fn advance(&self) {}
+
+    /// Called while a frame waits for a fluid, with how many of its steps are done, and of how many.
+    fn simulate(&self, _done: usize, _steps: usize) {}
 
     /// Called for each job, as it ends.
     fn finish(&self, _outcome: &Outcome) {}
@@ -29,5 +33,19 @@ impl dyn Progress + '_ {
             true => Err(Diagnostic::of_kind(ErrorKind::Cancelled, "cancelled")),
             false => Ok(()),
         }
+    }
+
+    /// Waits for a scene's fluids to reach a frame, a step at a time. Drawing would wait too, but
+    /// unseen and with no way to stop.
+    pub(crate) fn follow_fluids(&self, scene: &Scene, frame: usize) -> Result<()> {
+        let fraction = scene.timeline.fraction(frame as f64);
+        let draws = scene.stages().into_iter().flat_map(|(stage, _)| &stage.draws);
+        for fluid in draws.filter_map(|draw| draw.material.fluid.as_ref()) {
+            fluid.run_to(fraction, |done, steps| {
+                self.simulate(done, steps);
+                self.go_on()
+            })?;
+        }
+        Ok(())
     }
 }

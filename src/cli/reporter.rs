@@ -29,8 +29,14 @@ impl Progress for Reporter<'_> {
         self.bar.inc(1);
     }
 
+    fn simulate(&self, done: usize, steps: usize) {
+        let news =
+            if done < steps { format!(", {done}/{steps} steps of gas") } else { String::new() };
+        self.bar.set_message(news);
+    }
+
     fn start(&self, frames: usize) {
-        let template = "{bar:32.yellow/dim} {pos}/{len} frames, {eta} left";
+        let template = "{bar:32.yellow/dim} {pos}/{len} frames, {eta} left{msg}";
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         self.bar.set_style(style.progress_chars("━╸─"));
         self.bar.set_length(frames as u64);

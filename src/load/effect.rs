@@ -26,6 +26,11 @@ fn front_end(extension: &str) -> Option<FrontEnd> {
     })
 }
 
+/// What a recipe's `effect` says. A `[fluid]` that has none is drawn by the built-in of that name.
+pub fn named<'a>(get: impl Fn(&str) -> Option<&'a Node>) -> Option<Node> {
+    get("effect").cloned().or_else(|| Some(get("fluid")?.with(Content::Text("fluid".into()))))
+}
+
 /// `over` is what will be laid over its defaults, earliest first. Those of frames depend on it.
 pub fn load(files: &mut Files, written: &Node, over: &[&Node]) -> Result<Effect> {
     load_within(files, written, over, &[])
@@ -52,7 +57,7 @@ fn load_within(
 
 /// The recipe's own effect, with the recipe over that one's defaults.
 fn from_recipe(files: &mut Files, recipe: &Node, over: &[&Node], open: &[&Node]) -> Result<Effect> {
-    let effect = match (recipe.get("effect"), recipe.get("layers")) {
+    let effect = match (&named(|key| recipe.get(key)), recipe.get("layers")) {
         (Some(written), _) => load_within(files, written, &[&[recipe], over].concat(), open)?,
         (None, Some(_)) => layers::nothing(recipe),
         (None, None) => return Err(recipe.error("this recipe names no `effect` and has no layers")),

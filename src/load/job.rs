@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::ThreadPool;
 
 use super::assembly::AssemblySource;
+use super::fluid::{self, FluidSource};
 use super::layers::{self, LayerJob};
 use super::material::{MaterialSource, SEED};
 use super::model::ModelSource;
@@ -32,7 +33,8 @@ pub struct Job {
     material: MaterialSource,
     model: ModelSource,
     particles: Option<ParticleSource>,
-    /// It is drawn in the place of all three.
+    fluid: Option<Box<FluidSource>>,
+    /// It is drawn in the place of all those.
     assembly: Option<Box<AssemblySource>>,
 }
 
@@ -47,25 +49,31 @@ impl Job {
     /// `depth` counts the effects that this one is a texture of.
     pub(super) fn new(library: &mut Library, expansion: &Expansion, depth: usize) -> Result<Self> {
         let over: Vec<_> = expansion.overrides.iter().map(AsRef::as_ref).collect();
-        let effect = match (expansion.get("effect"), expansion.get("layers")) {
+        let effect = match (&effect::named(|key| expansion.get(key)), expansion.get("layers")) {
             (Some(written), _) => effect::load(&mut library.files, written, &over)?,
             (None, Some(written)) => layers::nothing(written),
             (None, None) => return Err(effect::missing(expansion)),
         };
-        let is_material =
-            expansion.get("particles").is_some() && effect.defaults.get("particles").is_none();
+        let has_fluid = expansion.get("fluid").or(effect.defaults.get("fluid")).is_some();
+        let is_material = expansion.get("particles").is_some()
+            && effect.defaults.get("particles").is_none()
+            && !has_fluid;
         let as_material = is_material.then(|| as_material(&effect.defaults));
         let mut tree = expansion.merged(as_material.as_ref().unwrap_or(&effect.defaults))?;
         inline_palette(&mut library.files, &mut tree)?;
+        let followed = fluid::follow_parameters(&mut tree, effect.shader.parameters())?;
         let mut recipe = Recipe::read(&expansion.name, Arc::new(tree))?;
         effect.shader.settle(&mut recipe);
         let assembly = AssemblySource::find(library, &effect, &mut recipe, depth)?.map(Box::new);
         let layers = layers::find(library, &mut recipe, depth)?;
         let particles = ParticleSource::find(&mut recipe, &effect.defaults)?;
+        let fluid =
+            FluidSource::find(&mut library.files, &mut recipe, particles.as_ref(), followed)?;
         let played = particles.as_ref().and_then(ParticleSource::played_seconds);
         span_clip(&mut recipe, effect.shader.parameters(), played);
         Ok(Self {
             particles,
+            fluid: fluid.map(Box::new),
             assembly,
             model: ModelSource::find(&mut library.files, &recipe)?,
             material: MaterialSource::find(library, &effect, &recipe, depth)?,
@@ -88,6 +96,7 @@ impl Job {
         let textures = self.material.textures().map(|texture| texture.digest);
         let particles = self.particles.as_ref().map(ParticleSource::digest);
         let digests = [*digest, self.model.digest].into_iter().chain(textures).chain(particles);
+        let digests = digests.chain(self.fluid.as_ref().map(|fluid| fluid.digest));
         let digests = digests.chain(self.assembly.as_ref().map(|assembly| assembly.digest));
         let digests = digests.chain(self.layers.iter().map(|layer| layer.job.hash()));
         digest_of(&(env!("CARGO_PKG_VERSION"), &self.recipe, warnings.len()), digests)
@@ -114,6 +123,7 @@ impl Job {
         self.material.reads_seed
             || matches!(self.recipe.mesh, MeshChoice::Planet)
             || self.particles.is_some()
+            || self.fluid.is_some()
             || self.assembly.is_some()
             || self.dependencies().any(|texture| texture.inherits_seed)
             || self.layers.iter().any(|layer| layer.inherits_seed)
@@ -154,7 +164,7 @@ impl Job {
         let color_space = recipe.frame.color_space.unwrap_or_default();
         let stage = |camera: Camera, draws, has_normals| Stage {
             size: recipe.frame.picture(),
-            samples: recipe.frame.samples(camera.has_silhouette()) as usize,
+            samples: recipe.frame.samples(camera.has_silhouette() && self.fluid.is_none()) as usize,
             hdr: recipe.frame.hdr(&recipe.outputs),
             color_space,
             camera,
@@ -177,15 +187,21 @@ impl Job {
             ("_elevationMinMax", model.elevations.map(|[least, most]| [least, most, 0.0, 0.0])),
         ];
         let mut loaded = self.material.load(loader, recipe, &given)?;
+        if let Some(fluid) = &self.fluid {
+            fluid.provide(loader, recipe, self.particles.as_ref(), &mut loaded)?;
+        }
         loaded.warnings.extend(self.model.warnings(&model));
         loaded.warnings.extend(recipe.unportable_name());
         let mut unread =
             self.written.unread(recipe, &loaded.reflection, &loaded.material, self.uses_seed());
         unread.extend(viewpoint::unread(self));
+        self.fluid.iter().for_each(|it| it.amend_unread(recipe, &loaded.reflection, &mut unread));
 
         let (size, is_quad) = (recipe.frame.picture(), matches!(recipe.mesh, MeshChoice::Quad));
         let aspect = size[0] as f32 / size[1] as f32;
-        let (camera, draws) = if let Some(particles) = &self.particles {
+        let (camera, draws) = if let Some(fluid) = &self.fluid {
+            fluid.staged(recipe, loaded.material)
+        } else if let Some(particles) = &self.particles {
             particles.load(recipe, &model.mesh, &loaded.material, &mut loaded.warnings)?
         } else {
             let settings = recipe.scene.clone();

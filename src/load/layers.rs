@@ -88,10 +88,8 @@ fn take_length<'a>(
 
 /// Whether a layer or its effect sets a key. A prefab always finds its own length.
 fn states(files: &mut Files, layer: &Layer, key: &str) -> Result<bool> {
-    let effect = layer
-        .recipe
-        .get("effect")
-        .map(|written| effect::load(files, written, &[&layer.recipe]))
+    let effect = effect::named(|key| layer.recipe.get(key))
+        .map(|written| effect::load(files, &written, &[&layer.recipe]))
         .transpose()?;
     let defaults = effect.as_ref().map(|effect| &*effect.defaults);
     // A stack within this one takes its length from its own layers.
@@ -138,7 +136,7 @@ fn find_one(
     });
     let expansion = |overrides| Expansion { name: "layer".into(), variant: None, overrides };
     let alone = expansion(vec![Cow::Borrowed(own)]);
-    if own.get("effect").or(own.get("layers")).is_none() {
+    if own.get("effect").or(own.get("layers")).or(own.get("fluid")).is_none() {
         return Err(layer.explain(effect::missing(&alone)));
     }
 

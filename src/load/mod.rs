@@ -9,6 +9,7 @@ mod builtin;
 mod effect;
 mod effect_texture;
 mod eject;
+mod fluid;
 mod job;
 mod layers;
 mod library;

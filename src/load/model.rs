@@ -50,13 +50,22 @@ impl ModelSource {
             Some(_) => ("particles.mesh", 8),
             None => (if is_planet { "planet" } else { "scene.mesh" }, 1),
         };
-        let place = recipe.place(key);
+        let pixels = recipe.frame.picture().into_iter().max().unwrap_or(1).div_ceil(smallness);
+        Self::of(files, recipe, &recipe.mesh, pixels as u32, recipe.place(key))
+    }
+
+    /// A primitive looks round when it is `pixels` across.
+    pub fn of(
+        files: &mut Files,
+        recipe: &Recipe,
+        choice: &MeshChoice,
+        pixels: u32,
+        place: Option<Place>,
+    ) -> Result<Self> {
         let primitive = |name: &str| {
-            let pixels =
-                recipe.frame.picture().into_iter().max().unwrap_or(1).div_ceil(smallness) as u32;
             (Origin::Primitive(name.to_owned(), pixels), digest_of(&(name, pixels), []))
         };
-        let (origin, digest) = match &recipe.mesh {
+        let (origin, digest) = match choice {
             MeshChoice::Quad => primitive("quad"),
             MeshChoice::Primitive(name) if PRIMITIVES.contains(&name.as_str()) => primitive(name),
             MeshChoice::Primitive(name) => {

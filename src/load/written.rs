@@ -59,8 +59,10 @@ impl Written {
         let changes = |trial: &&Trial| {
             let mut undone = recipe.clone();
             (trial.undo)(&mut undone);
-            // A trial draws no layers, and they are turned too.
-            undone.scene != recipe.scene && (recipe.layers.is_empty() || trial.reason != ALL_ROUND)
+            // A trial draws no layers, and they are turned too. A fluid shows any turn or move.
+            undone.scene != recipe.scene
+                && (recipe.layers.is_empty() || trial.reason != ALL_ROUND)
+                && (recipe.fluid.is_none() || trial.reason == UNREAD)
         };
         Self {
             trials: TRIALS.iter().filter(|trial| has(trial.key)).filter(changes).collect(),

@@ -10,13 +10,13 @@ macro_rules! with_simd {
     ($backend:expr, $simd:pat => $work:expr) => {
         match $backend.level() {
             #[cfg(target_arch = "x86_64")]
-            fearless_simd::Level::Avx512(token) => with_simd!(@token, $simd => $work),
+            fearless_simd::Level::Avx512(token) => $crate::math::with_simd!(@token, $simd => $work),
             #[cfg(target_arch = "x86_64")]
-            fearless_simd::Level::Avx2(token) => with_simd!(@token, $simd => $work),
+            fearless_simd::Level::Avx2(token) => $crate::math::with_simd!(@token, $simd => $work),
             #[cfg(target_arch = "x86_64")]
             level => {
                 let token = level.as_sse2().expect("every x86-64 CPU has SSE2");
-                with_simd!(@token, $simd => $work)
+                $crate::math::with_simd!(@token, $simd => $work)
             }
             #[cfg(not(target_arch = "x86_64"))]
             level => fearless_simd::dispatch!(level, $simd => $work),

@@ -15,6 +15,7 @@ mod draw;
 mod model;
 mod random;
 mod simulate;
+mod spheres;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -23,5 +24,6 @@ mod timing;
 pub use draw::{Age, Camera, Geometry, Lens, Part, Ribbon, RibbonPoint};
 pub use model::*;
 pub use simulate::{MAX_SUB_EMITTER_DEPTH, Playback, Simulation};
+pub use spheres::Sphere;
 pub use survey::Survey;
 pub use timing::Timing;

@@ -46,7 +46,7 @@ impl Texels {
         let strides = [layout, layout.small().unwrap_or(layout)].map(|part| part.stride() as usize);
         let first = layout.first_small() as usize;
         let is_decoded = top.format == Format::RGBA_FLOAT && !srgb && only_channel.is_none();
-        if is_decoded && first == 0 && top.indices.end as u64 == layout.len() {
+        if is_decoded && top.indices.end as u64 == layout.len() {
             return Self { top, mips, srgb, only_channel, first_small: 0, strides, small: None };
         }
         let mut small = vec![[0.0; 4]; layout.len() as usize - first];

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::levels::Levels;
 use super::mipmaps::mipmaps;
 use super::rows::{picture_from_rows, stored_row};
-use super::{Channel, Depth, Format, Layout, MipStyle, Sampler, Texel, Texels};
+use super::{Channel, Depth, Format, Layout, MipStyle, Sampler, Texel, Texels, Wrap};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// As in Direct3D.
@@ -148,6 +148,26 @@ impl Texture {
     pub fn from_rows(size: [u32; 2], mut fill: impl FnMut(u32, &mut [Texel])) -> Self {
         let layout = Layout::new(Shape::Flat, size, 1);
         Self::of(Levels::filled(layout, |row, texels| fill(size[1] - 1 - row, texels)))
+    }
+
+    /// A volume that is zero but for some runs along u. `fill` gets the first texel of each, and
+    /// those from there to the row's end, and must leave them finite. What is not written costs nothing.
+    pub fn clamped_volume(
+        [width, height, depth]: [u32; 3],
+        runs: impl IntoIterator<Item = [u32; 3]>,
+        mut fill: impl FnMut([u32; 3], &mut [Texel]),
+    ) -> Self {
+        let layout = Layout::new(Shape::Volume, [width, height], depth);
+        let mut top = Levels::blank(layout, Format::RGBA_FLOAT, 0..layout.top_len() as usize);
+        let texels: &mut [Texel] = bytemuck::cast_slice_mut(&mut top.words);
+        for first @ [u, v, w] in runs {
+            fill(
+                first,
+                &mut texels[layout.at(w, 0, [u as i32, v as i32])..][..(width - u) as usize],
+            );
+        }
+        // Clamped reads give the aprons no weight.
+        Self { sampler: Sampler { wrap: [Wrap::Clamp; 3], ..Sampler::default() }, ..Self::of(top) }
     }
 
     /// One colour everywhere, for a sampler of any shape.

@@ -8,6 +8,7 @@ mod animation;
 mod child;
 mod color;
 mod expand;
+pub mod fluid;
 mod frame;
 mod hex;
 mod layer;
@@ -37,6 +38,7 @@ pub use animation::{Animated, Curve, Ease, Keys, Mix};
 pub use child::Child;
 pub use color::Color;
 pub use expand::{Expansion, expand};
+pub use fluid::Fluid;
 pub use frame::{Alpha, AlphaFrom, BadValue, Finding, FrameSettings, Glow, ToneMap};
 pub use frame::{MAX_CELL_SIDE, MAX_PALETTE_COLORS};
 pub use hex::Hex;
@@ -85,6 +87,8 @@ pub struct Recipe {
     pub planet: Option<Planet>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub particles: Option<particles::Particles>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fluid: Option<Fluid>,
     /// Any property or uniform, by its name in the shader.
     #[serde(deserialize_with = "param::read_elsewhere")]
     pub params: BTreeMap<String, Param>,
@@ -131,6 +135,7 @@ impl Default for Recipe {
             scene: Scene::default(),
             planet: None,
             particles: None,
+            fluid: None,
             params: BTreeMap::new(),
             layers: Vec::new(),
             children: BTreeMap::new(),
@@ -162,6 +167,14 @@ impl Recipe {
                 .error("[particles] takes the place of the mesh")
                 .help("to draw each particle as this mesh, make it `particles.mesh`"));
         }
+        if let Some(fluid) = &mut recipe.fluid {
+            fluid.ensure_emitter();
+            if let Some(displaced) = mesh.or(tree.get("planet")) {
+                return Err(displaced
+                    .error("[fluid] takes the place of the mesh")
+                    .help("to burn a mesh, give it to an emitter: `fluid.emitters.NAME.mesh`"));
+            }
+        }
         recipe.mesh = MeshChoice::read(mesh, recipe.planet.is_some())?;
         recipe.layers = Layer::read_all(tree.get("layers"))?;
         recipe.name = name.to_owned();
@@ -179,6 +192,12 @@ impl Recipe {
         {
             return self.check(&table, Err(bad));
         }
+        if let Some(fluid) = &self.fluid {
+            self.check("fluid", fluid.validate())?;
+            for (name, emitter) in &fluid.emitters {
+                self.check(&format!("fluid.emitters.{name}"), emitter.validate())?;
+            }
+        }
         let rule = "there must be at least one [[output]]";
         self.check("output", BadValue::unless(!self.outputs.is_empty(), "", rule))?;
         (self.outputs.iter().enumerate()).try_for_each(|(index, output)| {
@@ -187,7 +206,7 @@ impl Recipe {
     }
 
     /// Points a fault in the table at the dotted key `table` to where its value was written.
-    pub fn check(&self, table: &str, checked: Result<(), BadValue>) -> Result<()> {
+    pub fn check<T>(&self, table: &str, checked: Result<T, BadValue>) -> Result<T> {
         checked.map_err(|BadValue { key, message }| {
             Diagnostic::error(message).at(self.place(&format!("{table}.{key}")))
         })
@@ -243,6 +262,8 @@ pub fn schema() -> schemars::Schema {
         .with_transform(schemars::transform::RecursiveTransform(drop_null_defaults));
     let mut schema = settings.into_generator().into_root_schema_for::<Recipe>();
 
+    fluid::allow_following(&mut schema);
+
     // A layer's table also holds its effect's recipe, and looks.
     let keys = |table: &str| {
         let properties = schema.pointer(&format!("{table}/properties"));
@@ -270,6 +291,8 @@ fn home_of(key: &str) -> Option<&'static str> {
         ("/definitions/Output", "under [[output]]"),
         ("/definitions/Placement", "in a layer, such as [layers.fire]"),
         ("/definitions/Particles", "under [particles]"),
+        ("/definitions/Fluid", "under [fluid]"),
+        ("/definitions/FluidEmitter", "in an emitter, such as [fluid.emitters.logs]"),
     ];
     let home = homes
         .iter()

@@ -61,7 +61,7 @@ pub enum MeshChoice {
 }
 
 impl MeshChoice {
-    pub(super) fn read(written: Option<&Node>, has_planet: bool) -> Result<Self> {
+    pub fn read(written: Option<&Node>, has_planet: bool) -> Result<Self> {
         let Some(written) = written else {
             return Ok(if has_planet { Self::Planet } else { Self::Quad });
         };

@@ -23,7 +23,10 @@ impl Scene {
 impl Recipe {
     /// Whether its effect is drawn on one quad.
     pub fn is_quad(&self) -> bool {
-        self.mesh == MeshChoice::Quad && self.particles.is_none() && !self.is_assembly
+        self.mesh == MeshChoice::Quad
+            && self.particles.is_none()
+            && self.fluid.is_none()
+            && !self.is_assembly
     }
 
     /// Whether that is a quad that is never tilted.

@@ -3,6 +3,7 @@
 
 mod camera;
 mod directions;
+mod fluid;
 mod framing;
 mod layer;
 mod map;
@@ -21,6 +22,7 @@ use glam::{Mat4, Vec3};
 
 pub use self::camera::Camera;
 pub use self::directions::Directions;
+pub use self::fluid::{Fluid, Screen};
 pub use self::framing::Hull;
 pub use self::layer::Layer;
 pub use self::map::Map;
@@ -32,6 +34,7 @@ pub use self::placed::{Line, PlacedMesh, Timed};
 pub use self::timeline::{Instant, Timeline};
 pub use self::value::{Animation, TextureBinding, Value};
 use crate::diagnostic::Result;
+use crate::fluid::Simulation;
 use crate::ir::Pass;
 use crate::mesh::Stream;
 use crate::picture::ColorSpace;
@@ -93,6 +96,8 @@ pub struct Material {
     pub textures: BTreeMap<String, TextureBinding>,
     /// The seconds after which its animated textures repeat.
     pub periods: Vec<f64>,
+    /// The gas that its textures show.
+    pub fluid: Option<Arc<Simulation>>,
 }
 
 /// A mesh, or vertices that are made anew for each moment.

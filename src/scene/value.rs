@@ -25,6 +25,8 @@ pub enum Value {
     Timed(Timed<f32>),
     Vector(&'static [Driver], fn(&Moment) -> Vec4),
     Matrix(&'static [Driver], fn(&Moment) -> Mat4),
+    /// A matrix, or a vector as its first row.
+    Computed(&'static [Driver], Arc<dyn Fn(&Moment) -> Mat4 + Send + Sync>),
     /// Each component from a value of its own.
     ByComponent(Box<[Value; 4]>),
 }
@@ -44,6 +46,7 @@ impl Value {
             Self::Timed(at) => at(moment.seconds as f32).into(),
             Self::Vector(_, of) => of(moment)[column].into(),
             Self::Matrix(_, of) => of(moment).col(column)[row].into(),
+            Self::Computed(_, of) => of(moment).col(column)[row].into(),
             Self::ByComponent(values) => values[column].at(uniform, moment),
         }
     }
@@ -53,7 +56,9 @@ impl Value {
             Self::Keys { keys, .. } if keys.is_animated() => &[Driver::Progress],
             Self::Constant(_) | Self::Keys { .. } => &[],
             Self::Clock(_) | Self::Timed(_) => &[Driver::Time],
-            Self::Vector(drivers, _) | Self::Matrix(drivers, _) => drivers,
+            Self::Vector(drivers, _) | Self::Matrix(drivers, _) | Self::Computed(drivers, _) => {
+                drivers
+            }
             Self::ByComponent(values) => values[component as usize % 4].drivers(component),
         }
     }

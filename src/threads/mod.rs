@@ -1,11 +1,9 @@
 //! The threads that do a bake's work.
 
-#[allow(dead_code)]
 mod steps;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-#[allow(unused_imports)]
 pub use self::steps::Steps;
 use crate::diagnostic::{Diagnostic, Result};
 

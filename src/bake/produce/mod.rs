@@ -88,9 +88,11 @@ fn deliver(
     progress: &dyn Progress,
 ) -> Result<(Vec<Sheet>, Vec<Diagnostic>)> {
     let targets = Target::all(&plan.recipe, plan.scene.timeline.frames())?;
+    progress.follow_fluids(&plan.scene, 0)?;
     let source = Source::new(plan, &plan.recipe.outputs)?;
     let writers = Writer::all(&targets, &source, destination)?;
     let notes = source.each_frame(|index| {
+        progress.follow_fluids(&plan.scene, index)?;
         let maps = source.maps(index)?;
         let notes = Notes::of(&maps.color, index, source.cells);
         let key = source.key(index, &maps.color.frame)?;
@@ -108,8 +110,10 @@ fn deliver(
 /// Shades every frame and looks for the faults of a flipbook. Nothing is encoded.
 pub fn check(plan: &Plan, progress: &dyn Progress) -> Result<Vec<Diagnostic>> {
     let targets = Target::all(&plan.recipe, plan.scene.timeline.frames())?;
+    progress.follow_fluids(&plan.scene, 0)?;
     let source = Source::new(plan, &[])?;
     let notes = source.each_frame(|index| {
+        progress.follow_fluids(&plan.scene, index)?;
         let notes = Notes::of(&source.maps(index)?.color, index, source.cells);
         progress.advance();
         progress.go_on().map(|()| notes)

@@ -82,13 +82,13 @@ impl ParticleSource {
         super::job::digest_of(&(self.effect_seconds, self.duration), [])
     }
 
-    pub fn load(
+    pub fn simulation(
         &self,
         recipe: &Recipe,
         mesh: &Arc<Mesh>,
         material: &Material,
         warnings: &mut Vec<Diagnostic>,
-    ) -> Result<(Camera, Vec<Draw>)> {
+    ) -> Result<Arc<Simulation>> {
         let top = recipe.particles.as_ref().expect("it was found");
         let (time, seconds) = (&recipe.time, recipe.time.seconds().unwrap_or(self.duration));
         let repeats = time.looping && !time.ping_pong;
@@ -104,8 +104,21 @@ impl ParticleSource {
             warnings
                 .push(blame(Diagnostic::warning("the particles do not loop exactly").help(advice)));
         }
-        let camera =
-            framing(recipe, &simulation, time.start..time.start + seconds).map_err(blame)?;
+        Ok(simulation)
+    }
+
+    pub fn load(
+        &self,
+        recipe: &Recipe,
+        mesh: &Arc<Mesh>,
+        material: &Material,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<(Camera, Vec<Draw>)> {
+        let (top, time) = (recipe.particles.as_ref().expect("it was found"), &recipe.time);
+        let simulation = self.simulation(recipe, mesh, material, warnings)?;
+        let clip = time.start..time.start + time.seconds().unwrap_or(self.duration);
+        let camera = framing(recipe, &simulation, clip);
+        let camera = camera.map_err(|error| error.at(recipe.place("particles")))?;
 
         let mut draws = Vec::new();
         for (index, (emitter, entry)) in

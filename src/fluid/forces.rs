@@ -1,0 +1,152 @@
+//! What happens in each cell in a step: fuel burns, heat and soot fade, and forces push.
+
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
+use glam::Vec3;
+
+use super::Setup;
+use super::field::{Field, Ghosts, each_plane, load, store, vectors_of, with_vectors};
+use super::project::velocity_ghosts;
+use crate::math;
+use crate::recipe::Animated;
+
+/// Less than this of anything is nothing, so that empty space stays empty.
+pub const TRACE: f32 = 3e-4;
+/// No level is higher.
+const MOST_GAS: f32 = 1e3;
+/// How fast a `swirl` of 1 feeds the smallest vortices, a second.
+const SWIRL_RATE: f32 = 5.0;
+/// No gas crosses more of the box in a step.
+const LONGEST_STEP: f32 = 0.25;
+
+/// The settings as amounts for one step.
+#[derive(Clone, Copy, Debug)]
+pub struct Rates {
+    /// How long the step is for the gas.
+    pub seconds: f32,
+    pub burn: f32,
+    pub burn_heat: f32,
+    pub burn_soot: f32,
+    pub expansion: f32,
+    /// The fractions that are kept.
+    pub heat_kept: f32,
+    pub soot_kept: f32,
+    pub speed_kept: f32,
+    pub buoyancy: f32,
+    pub weight: f32,
+    pub stirring: f32,
+    pub swirl: f32,
+    pub wind: Vec3,
+    pub top_speed: f32,
+}
+
+impl Rates {
+    pub fn at(Setup { settings, grid, clock, .. }: &Setup, step: usize) -> Self {
+        let progress = clock.progress(clock.seconds(step));
+        let seconds = clock.interval as f32 * settings.speed.at(progress);
+        let in_a_step = |rate: &Animated<f32>| rate.at(progress) * seconds;
+        let top_speed = LONGEST_STEP * grid.longest_side() / seconds;
+        let wind = Vec3::from(settings.wind.at(progress)) / grid.cell;
+        Self {
+            seconds,
+            burn: in_a_step(&settings.burn),
+            burn_heat: settings.burn_heat.at(progress),
+            burn_soot: settings.burn_soot.at(progress),
+            expansion: settings.expansion.at(progress) / seconds,
+            heat_kept: math::exp(-in_a_step(&settings.cooling)),
+            soot_kept: math::exp(-in_a_step(&settings.dissipation)),
+            speed_kept: math::exp(-in_a_step(&settings.drag)),
+            buoyancy: in_a_step(&settings.buoyancy) / grid.cell,
+            weight: in_a_step(&settings.weight) / grid.cell,
+            stirring: in_a_step(&settings.turbulence) / grid.cell,
+            swirl: (SWIRL_RATE * in_a_step(&settings.swirl)).min(1.0),
+            wind: wind.clamp_length_max(top_speed),
+            top_speed,
+        }
+    }
+}
+
+/// Soot, heat and fuel.
+pub type Gas = [Field; 3];
+
+/// It adds to `expansion`, and sets `total` to the sum of the three.
+pub fn burn(gas: &mut Gas, rates: &Rates, expansion: &mut Field, total: &mut Field) {
+    let ([soot, heat, fuel], window) = (gas, total.window);
+    let fields = [soot, heat, fuel, expansion, total];
+    each_plane(fields, [Ghosts::SAME; 5], |_, [soot, heat, fuel, expansion, total]| {
+        with_vectors!(simd => for at in vectors_of(window) {
+            let burnt = load(simd, fuel, at).min(rates.burn);
+            let new_fuel = tidy(load(simd, fuel, at) - burnt);
+            let new_heat = tidy(load(simd, heat, at) * rates.heat_kept + burnt * rates.burn_heat);
+            let new_soot = tidy(load(simd, soot, at) * rates.soot_kept + burnt * rates.burn_soot);
+            store(new_fuel, fuel, at);
+            store(new_heat, heat, at);
+            store(new_soot, soot, at);
+            store(load(simd, expansion, at) + burnt * rates.expansion, expansion, at);
+            store(new_fuel + new_heat + new_soot, total, at);
+        });
+    });
+}
+
+#[inline(always)]
+fn tidy<S: Simd>(level: f32x16<S>) -> f32x16<S> {
+    level.simd_lt(TRACE).select(f32x16::splat(level.simd, 0.0), level.min(MOST_GAS))
+}
+
+/// `curl` gets its three components and its length.
+pub fn measure_curl(velocity: &[Field; 3], curl: &mut [Field; 4]) {
+    let ([u, v, w], window) = (velocity, velocity[0].window);
+    let [x, y, z] = window.strides();
+    each_plane(curl.each_mut(), [Ghosts::SAME; 4], |start, curl| {
+        with_vectors!(simd => for at in vectors_of(window) {
+            let here = start + at;
+            let a = w.slope(simd, here, y) - v.slope(simd, here, z);
+            let b = u.slope(simd, here, z) - w.slope(simd, here, x);
+            let c = v.slope(simd, here, x) - u.slope(simd, here, y);
+            store(a, curl[0], at);
+            store(b, curl[1], at);
+            store(c, curl[2], at);
+            store((a * a + b * b + c * c).sqrt(), curl[3], at);
+        });
+    });
+}
+
+/// Adds buoyancy, Fedkiw's vorticity confinement and `push`, then drag. `gust` is the change in the wind.
+pub fn accelerate(
+    velocity: &mut [Field; 3],
+    [soot, heat, fuel]: &Gas,
+    curl: &[Field; 4],
+    push: &[Field; 3],
+    rates: &Rates,
+    gust: Vec3,
+    floor: bool,
+) {
+    let window = soot.window;
+    let strides = window.strides();
+    each_plane(velocity.each_mut(), velocity_ghosts(floor), |start, velocity| {
+        with_vectors!(simd => for at in vectors_of(window) {
+            let here = start + at;
+            let (soot, heat) = (soot.load(simd, here), heat.load(simd, here));
+            let (mut spin, mut toward) = ([soot; 3], [soot; 3]);
+            for axis in 0..3 {
+                spin[axis] = curl[axis].load(simd, here);
+                toward[axis] = curl[3].slope(simd, here, strides[axis]);
+            }
+            let squared = toward[0] * toward[0] + toward[1] * toward[1] + toward[2] * toward[2];
+            // Clear air is left to settle.
+            let presence = ((soot + heat + fuel.load(simd, here)) * 50.0).min(1.0);
+            let swirl = presence * rates.swirl / (squared + 1e-12).sqrt();
+            for axis in 0..3 {
+                let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
+                let mut speed = load(simd, velocity[axis], at) + push[axis].load(simd, here);
+                speed += (toward[next] * spin[last] - toward[last] * spin[next]) * swirl;
+                if axis == 1 {
+                    speed += heat * rates.buoyancy - soot * rates.weight;
+                }
+                let wind = rates.wind[axis];
+                let speed = (speed + (gust[axis] - wind)) * rates.speed_kept + wind;
+                store(speed.max(-rates.top_speed).min(rates.top_speed), velocity[axis], at);
+            }
+        });
+    });
+}
