@@ -144,18 +144,23 @@ impl Kernel {
         }
     }
 
-    /// Which nodes depend, by any path, on a node that `is_source` accepts.
+    /// Which nodes depend, by any path, on a node that `is_source` accepts. What a loop carries
+    /// in a given round does not depend on which lanes still run.
     pub fn dependents(&self, is_source: impl Fn(Id, &Node) -> bool) -> Vec<bool> {
         let mut reached: Vec<bool> =
             (0..).zip(&self.nodes).map(|(i, node)| is_source(Id(i), node)).collect();
         loop {
             let mut grew = false;
             for (at, node) in self.nodes.iter().enumerate() {
-                node.for_each_operand(|operand| {
+                let mut reach = |operand: Id| {
                     if reached[operand.index()] && !std::mem::replace(&mut reached[at], true) {
                         grew = true;
                     }
-                });
+                };
+                match *node {
+                    Node::Carried { start, next, .. } => [start, next].into_iter().for_each(reach),
+                    _ => node.for_each_operand(&mut reach),
+                }
             }
             if !grew {
                 return reached;

@@ -23,6 +23,8 @@ const UNROLLED_NODES: usize = 2500;
 /// The same for a loop that sheds much of its work once the counter is known.
 const UNROLLED_NODES_IF_SHEDDING: usize = 12_000;
 const UNROLLED_ROUNDS: usize = 1024;
+/// A loop's test is compiled twice if it has fewer statements than this.
+const LONGEST_ROTATED_TEST: usize = 32;
 /// Unrolling stops for good after this many statements, so that nested loops compile quickly.
 const UNROLLING_EFFORT: usize = 1 << 20;
 /// The most work that inlining one program may take: statements run and variables copied.
@@ -118,6 +120,30 @@ impl<'g> Path<'g> {
     }
 }
 
+/// A loop's body, rotated: its opening test runs before the loop and after each round. So a round
+/// starts with only the lanes that go through it.
+#[derive(Clone, Copy)]
+struct Round<'p> {
+    test: &'p [Statement],
+    rest: &'p [Statement],
+}
+
+impl<'p> Round<'p> {
+    fn of(label: Label, body: &'p [Statement]) -> Self {
+        let values = body.iter().take_while(|it| matches!(it, Statement::Let(_))).count();
+        let is_test = matches!(body.get(values), Some(Statement::If(_, then, otherwise))
+            if matches!(then[..], [Statement::Exit(to)] if to == label) && otherwise.is_empty());
+        let (test, rest) =
+            body.split_at(if is_test && values < LONGEST_ROTATED_TEST { values + 1 } else { 0 });
+        Self { test, rest }
+    }
+
+    /// The rest may use them.
+    fn test_values(self) -> &'p [Statement] {
+        self.test.split_last().map_or(&[], |(_, values)| values)
+    }
+}
+
 /// An open guard, and how much existed before it.
 struct Guard<'g> {
     mask: Term<'g>,
@@ -208,11 +234,15 @@ impl<'g> Specializer<'_, 'g> {
                 self.land(*label, earlier_exits, variables, outcome)
             }
             Statement::Loop(label, body, place) => {
+                let variables = path.variables.len();
                 if self.kept_loops.contains(&body.as_ptr()) || !self.unroll(body, &path)? {
                     self.kept_loops.insert(body.as_ptr());
-                    self.keep_loop(body, &path, place)?;
+                    let round = Round::of(*label, body);
+                    if let Some(path) = self.run(round.test, path, entering)? {
+                        self.keep_loop(round, &path, place)?;
+                    }
                 }
-                self.land(*label, earlier_exits, path.variables.len(), None)
+                self.land(*label, earlier_exits, variables, None)
             }
         };
         let all_came_back = self.exits.len() == earlier_exits;
@@ -280,13 +310,13 @@ impl<'g> Specializer<'_, 'g> {
     /// Inactive lanes still execute, so what they held as they left the loop is saved.
     fn keep_loop(
         &mut self,
-        body: &[Statement],
+        round: Round,
         entering: &Path<'g>,
         place: &Option<Place>,
     ) -> Result<()> {
         let graph = self.graph;
         let mut changing = BTreeSet::new();
-        stored_variables(body, entering.variables.len(), &mut changing);
+        stored_variables(round.rest, entering.variables.len(), &mut changing);
         let (zero, earlier_exits) = (graph.constant(0), self.exits.len());
 
         let running = graph.open_loop(entering.mask.and(self.invocation.active));
@@ -294,7 +324,10 @@ impl<'g> Specializer<'_, 'g> {
         for &at in &changing {
             first.variables[at] = graph.carried(first.variables[at], running);
         }
-        let last = self.run(body, first.clone(), running)?;
+        let mut last = Some(first.clone());
+        for part in [round.test_values(), round.rest, round.test] {
+            last = last.map_or(Ok(None), |path @ Path { mask, .. }| self.run(part, path, mask))?;
+        }
         let last = last.unwrap_or_else(|| Path { mask: zero, ..first.clone() });
         let mut carried = vec![(running, last.mask)];
         carried.extend(changing.iter().map(|&at| (first.variables[at], last.variables[at])));
@@ -306,19 +339,22 @@ impl<'g> Specializer<'_, 'g> {
         if by_label.is_empty() {
             return Err(Diagnostic::error("this loop never ends").at(place.clone()));
         }
-        let mut save = |leaving: &[Path<'g>], held: &dyn Fn(&Path<'g>) -> Term<'g>| {
+        // A lane's last round writes last.
+        let mut save = |value: Term<'g>| {
             let kept = graph.carried(zero, running);
-            carried.push((
-                kept,
-                leaving.iter().fold(kept, |kept, path| path.mask.select(held(path), kept)),
-            ));
+            carried.push((kept, running.select(value, kept)));
             kept
         };
         let mut results = Vec::new();
         for (&label, leaving) in &by_label {
-            let mask = save(leaving, &|_| graph.constant(true));
-            let values: Vec<_> =
-                changing.iter().map(|&at| save(leaving, &|path| path.variables[at])).collect();
+            let held = |at: usize| {
+                let paths = leaving.iter().rev().map(|path| (path.mask, path.variables[at]));
+                let joined =
+                    paths.reduce(|(_, later), (mask, own)| (mask, mask.select(own, later)));
+                joined.expect("a label has an exit").1
+            };
+            let mask = save(leaving.iter().fold(zero, |any, path| any.or(path.mask)));
+            let values: Vec<_> = changing.iter().map(|&at| save(held(at))).collect();
             results.push((Label(label), mask, values));
         }
         graph.close_loop(&carried, place.clone());

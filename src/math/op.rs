@@ -287,6 +287,10 @@ impl Op {
         matches!(self, Add | Mul | MulAdd | MulSub | NegMulAdd | Equal | NotEqual)
             || matches!(self, IntAdd | IntMul | IntEqual | And | Or | Xor)
     }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::ShiftLeft | Self::UintShiftRight | Self::IntShiftRight)
+    }
 }
 
 #[inline(always)]

@@ -75,7 +75,7 @@ impl Texels {
     pub fn entries<'a>(
         &'a self,
         indices: &[u32; LANES],
-        spare: &'a mut [[Texel; 4]; LANES],
+        spare: &'a mut Option<[[Texel; 4]; LANES]>,
     ) -> Entries<'a> {
         let first = self.first_small;
         if first == 0 || indices.iter().fold(true, |all, &index| all & (index >= first)) {
@@ -84,6 +84,7 @@ impl Texels {
             let entries = self.small.as_deref().unwrap_or_else(|| cast_slice(&self.top.words));
             return Entries { entries, stride: self.strides[1], indices };
         }
+        let spare = spare.get_or_insert_default();
         self.decode(indices, spare);
         let indices = std::array::from_fn(|lane| 4 * lane as u32);
         Entries { entries: spare.as_flattened(), stride: 2, indices }
@@ -154,7 +155,7 @@ mod tests {
         let layout = layout.with_mipmaps().with_large_levels(large);
         let mips = mipmaps(&top, layout, srgb, MipStyle::default());
         let texels = Texels::new(top.into(), Some(mips.into()), srgb, only_channel);
-        let (mut found, mut spare) = (Vec::new(), [[[0.0; 4]; 4]; LANES]);
+        let (mut found, mut spare) = (Vec::new(), None);
         for levels in [[0; 3], [1; 3], [2; 3], [0, 1, 2]] {
             let indices = std::array::from_fn(|lane| {
                 let (level, spot) =

@@ -3,59 +3,142 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, f32x16};
 
-use super::machine::Live;
-use super::{Chunk, Slot};
+use super::layout::Slot;
+use super::live::{Live, QUAD_LANES};
+use crate::ir::{self, Id, Kernel, Word};
 use crate::math::{Backend, with_simd};
-use crate::picture::{Entries, Texel, Texels};
+use crate::picture::{Entries, Texels};
 
-pub enum Channels {
-    /// From texels made for that channel alone.
-    One(Slot),
-    Several([Option<Slot>; 4]),
+/// The texels that a fetch reads.
+#[derive(Clone, Copy, PartialEq)]
+pub struct View {
+    pub texture: usize,
+    pub only_channel: Option<usize>,
 }
 
-/// `args` are the index, and the weights of the second column and the second row.
-pub fn fetch(
-    backend: Backend,
-    memory: &mut [Chunk],
-    live: Live,
-    texels: &Texels,
-    args: [Slot; 3],
-    to: &Channels,
-) {
-    with_simd!(backend, simd => fetch_with(simd, memory, live, texels, args, to));
+/// A [`crate::ir::Fetch`] with its channels, on values or on their slots.
+#[derive(Clone, Copy)]
+pub struct Fetch<T> {
+    texture: usize,
+    is_animated: bool,
+    pub index: T,
+    /// With none it gives a texel's own bits, whatever its neighbours hold.
+    pub weights: Option<[T; 2]>,
+    pub to: [Option<T>; 4],
 }
 
-#[inline(always)]
-fn fetch_with<S: Simd>(
-    simd: S,
-    memory: &mut [Chunk],
-    live: Live,
-    texels: &Texels,
-    args: [Slot; 3],
-    to: &Channels,
-) {
-    let halves: &mut [[f32; 16]] = bytemuck::cast_slice_mut(memory);
-    let mut spare = [[[0.0; 4]; 4]; 16];
-    for chunk in live {
-        for half in 0..2 {
-            let at = |slot: Slot| 2 * slot.chunk(chunk) + half;
-            let index: &[u32; 16] = bytemuck::cast_ref(&halves[at(args[0])]);
-            let Entries { entries, stride, indices: index } = &texels.entries(index, &mut spare);
-            let (across, up) =
-                (f32x16::load_array_ref(simd, &halves[at(args[1])]), &halves[at(args[2])]);
-            match to {
-                Channels::One(to) => {
-                    one_channel(simd, entries, index, across, up).store_array(&mut halves[at(*to)]);
-                }
-                Channels::Several(to) => {
-                    let channels = all_channels(simd, entries, *stride, index, across, up);
-                    for channel in 0..4 {
-                        if let Some(to) = to[channel] {
-                            channels[channel].store_array(&mut halves[at(to)]);
-                        }
-                    }
-                }
+impl Fetch<Id> {
+    pub fn new(kernel: &Kernel, fetch: &ir::Fetch) -> Self {
+        let texture = fetch.texture as usize;
+        let blends = fetch.weights.iter().any(|&weight| kernel.constant(weight) != Some(Word(0)));
+        Self {
+            texture,
+            is_animated: kernel.textures[texture].1.animated,
+            index: fetch.index,
+            weights: blends.then_some(fetch.weights),
+            to: [None; 4],
+        }
+    }
+}
+
+impl<T: Copy> Fetch<T> {
+    pub fn map<U>(self, change: impl Fn(T) -> U) -> Fetch<U> {
+        let Self { texture, is_animated, index, weights, to } = self;
+        let (weights, to) = (weights.map(|it| it.map(&change)), to.map(|it| it.map(&change)));
+        Fetch { texture, is_animated, index: change(index), weights, to }
+    }
+
+    /// Texels made for one channel blend faster, which pays unless they are new in each frame.
+    pub fn view(&self) -> View {
+        let pays =
+            self.to.iter().flatten().count() == 1 && self.weights.is_some() && !self.is_animated;
+        let only_channel = self.to.iter().position(Option::is_some).filter(|_| pays);
+        View { texture: self.texture, only_channel }
+    }
+}
+
+impl Fetch<Slot> {
+    /// `texels` are those of its view.
+    pub fn run(&self, backend: Backend, memory: &mut [Word], live: Live, texels: &Texels) {
+        let Some(&first) = self.to.iter().flatten().next() else { return };
+        let live = first.needs(live);
+        match (self.weights, self.view().only_channel) {
+            (Some(weights), Some(_)) => with_simd!(backend, simd => {
+                self.batches(simd, memory, live, texels, #[inline(always)] |batch, memory, texels| {
+                    let [left, right, next_left, next_right] = entries(simd, texels);
+                    let across = f32x16::load_array(simd, batch.read(memory, weights[0]));
+                    let up = f32x16::load_array(simd, batch.read(memory, weights[1]));
+                    let blend = lerp(lerp(left, next_left, up), lerp(right, next_right, up), across);
+                    batch.write(memory, first, blend);
+                })
+            }),
+            (Some(weights), None) => with_simd!(backend, simd => {
+                self.batches(simd, memory, live, texels, #[inline(always)] |batch, memory, texels| {
+                    let across = f32x16::load_array(simd, batch.read(memory, weights[0]));
+                    let channels = blended(simd, texels, across, &batch.read(memory, weights[1]));
+                    batch.write_all(memory, &self.to, channels);
+                })
+            }),
+            (None, _) => with_simd!(backend, simd => {
+                self.batches(simd, memory, live, texels, #[inline(always)] |batch, memory, texels| {
+                    batch.write_all(memory, &self.to, entries(simd, texels));
+                })
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn batches<S: Simd>(
+        &self,
+        simd: S,
+        memory: &mut [Word],
+        live: Live,
+        texels: &Texels,
+        read: impl Fn(&Batch<S>, &mut [Word], &Entries),
+    ) {
+        let (mut vectors, mut spare) = (live.groups(S::f32s::LEN), None);
+        while let Some(batch) = Batch::take(simd, &mut vectors) {
+            let indices = bytemuck::cast(batch.read(memory, self.index));
+            read(&batch, memory, &texels.entries(&indices, &mut spare));
+        }
+    }
+}
+
+/// Sixteen lanes of live vectors, by the first lane of each. The others' indices may be anything.
+struct Batch<S>(S, [usize; 16 / QUAD_LANES]);
+
+impl<S: Simd> Batch<S> {
+    #[inline(always)]
+    fn take(simd: S, vectors: &mut impl Iterator<Item = usize>) -> Option<Self> {
+        let mut starts = [vectors.next()?; _];
+        for at in 1..16 / S::f32s::LEN {
+            starts[at] = vectors.next().unwrap_or(starts[0]);
+        }
+        Some(Self(simd, starts))
+    }
+
+    #[inline(always)]
+    fn read(&self, memory: &[Word], slot: Slot) -> [f32; 16] {
+        let (mut words, lanes) = ([Word(0); 16], S::f32s::LEN);
+        for at in 0..16 / lanes {
+            slot.read(memory, self.1[at], &mut words[at * lanes..][..lanes]);
+        }
+        bytemuck::cast(words)
+    }
+
+    #[inline(always)]
+    fn write(&self, memory: &mut [Word], slot: Slot, values: f32x16<S>) {
+        let (words, lanes): ([Word; 16], _) = (bytemuck::cast(values.to_array()), S::f32s::LEN);
+        for at in 0..16 / lanes {
+            slot.write(memory, self.1[at], &words[at * lanes..][..lanes]);
+        }
+    }
+
+    #[inline(always)]
+    fn write_all(&self, memory: &mut [Word], slots: &[Option<Slot>; 4], values: [f32x16<S>; 4]) {
+        for channel in 0..4 {
+            if let Some(slot) = slots[channel] {
+                self.write(memory, slot, values[channel]);
             }
         }
     }
@@ -75,33 +158,25 @@ fn transpose<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [f32x16<S>; 4] {
     [first, second, third, fourth]
 }
 
+/// Each lane's entry, as a vector for each of its floats.
 #[inline(always)]
-fn one_channel<S: Simd>(
-    simd: S,
-    texels: &[Texel],
-    index: &[u32; 16],
-    across: f32x16<S>,
-    up: &[f32; 16],
-) -> f32x16<S> {
-    let mut groups = [across; 4];
-    for (group, index) in groups.iter_mut().zip(index.as_chunks::<4>().0) {
+fn entries<S: Simd>(simd: S, Entries { entries, indices, .. }: &Entries) -> [f32x16<S>; 4] {
+    let mut groups = [f32x16::splat(simd, 0.0); 4];
+    for (group, index) in groups.iter_mut().zip(indices.as_chunks::<4>().0) {
         let mut loaded = [f32x4::splat(simd, 0.0); 4];
         for lane in 0..4 {
-            loaded[lane] = f32x4::load_array_ref(simd, &texels[index[lane] as usize]);
+            loaded[lane] = f32x4::load_array_ref(simd, &entries[index[lane] as usize]);
         }
         *group = loaded[0].combine(loaded[1]).combine(loaded[2].combine(loaded[3]));
     }
-    let ([left, right, next_left, next_right], up) =
-        (transpose(groups), f32x16::load_array_ref(simd, up));
-    lerp(lerp(left, next_left, up), lerp(right, next_right, up), across)
+    transpose(groups)
 }
 
+/// All four channels of the 2×2 texels from each lane's entry.
 #[inline(always)]
-fn all_channels<S: Simd>(
+fn blended<S: Simd>(
     simd: S,
-    texels: &[Texel],
-    stride: usize,
-    index: &[u32; 16],
+    &Entries { entries: texels, stride, indices: ref index }: &Entries,
     across: f32x16<S>,
     up: &[f32; 16],
 ) -> [f32x16<S>; 4] {

@@ -1,17 +1,58 @@
-//! Gives each value that outlives its item a slot, and reuses slots so that they stay in cache.
+//! Gives each value that outlives its run a slot, and reuses slots so that they stay in cache.
 //!
-//! Memory holds the inputs, then the outputs, then the other blocks, then the scalars.
+//! Memory holds the inputs, the outputs, the other values that differ between lanes, and then
+//! those that all lanes share.
 
-use super::schedule::{Item, output_id};
-use super::{BLOCK_CHUNKS, Slot};
-use crate::ir::{Id, Slice};
+use super::fetch::Fetch;
+use super::live::Live;
+use super::schedule::{Item, Rate, Schedule};
+use super::{BLOCK_LANES, CHUNK_LANES};
+use crate::ir::{Id, Word};
 
 pub struct Layout {
     slots: Vec<Option<Slot>>,
-    pub chunks: usize,
+    /// In words, as are the rest.
+    pub shared_start: usize,
+    pub len: usize,
+    /// How many times a value of the whole draw is repeated in its slot.
+    pub scalar_lanes: usize,
 }
 
-/// The first and the last item, counted in order, that need a value.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub start: u32,
+    /// Otherwise its first words serve for all lanes.
+    pub per_lane: bool,
+}
+
+impl Slot {
+    #[inline(always)]
+    pub fn at(self, lane: usize) -> usize {
+        self.start as usize + lane * usize::from(self.per_lane)
+    }
+
+    /// The lanes in which to compute it.
+    #[inline(always)]
+    pub fn needs(self, live: Live) -> Live {
+        if self.per_lane { live } else { Live::first(CHUNK_LANES) }
+    }
+
+    #[inline(always)]
+    pub fn read(self, memory: &[Word], first_lane: usize, words: &mut [Word]) {
+        if self.per_lane {
+            words.copy_from_slice(&memory[self.at(first_lane)..][..words.len()]);
+        } else {
+            words.fill(memory[self.at(0)]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn write(self, memory: &mut [Word], first_lane: usize, words: &[Word]) {
+        memory[self.start as usize + first_lane..][..words.len()].copy_from_slice(words);
+    }
+}
+
+/// The first and the last run or item, counted in order, that need a value.
 #[derive(Clone, Copy, Default)]
 struct Life {
     first: u32,
@@ -19,47 +60,49 @@ struct Life {
 }
 
 impl Layout {
-    /// Native runs bring their own constants; with `constants_in_runs` they get slots too.
-    pub fn new(slice: &Slice, items: &[Item], constants_in_runs: bool) -> Self {
-        let kernel = slice.kernel;
-        let lives = vec![Life::default(); output_id(slice, slice.outputs.len()).index()];
-        let mut survey = Survey { slice, constants_in_runs, lives, now: 0, loops: Vec::new() };
+    pub fn new(schedule: &Schedule, scalar_lanes: usize) -> Self {
+        let Schedule { items, rates, ports } = schedule;
+        let lives = vec![Life::default(); rates.len()];
+        let mut survey = Survey { lives, now: 0, loops: Vec::new() };
         survey.items(items);
-        let lives = survey.lives;
+        let lives = &survey.lives[..];
+        let kept = || (0..).map(Id).zip(lives).filter(|(_, life)| life.last > life.first);
+        let of_rate = |rate: Rate| kept().filter(move |(id, _)| rates[id.index()] == rate);
 
-        let mut this = Self { slots: vec![None; lives.len()], chunks: 0 };
-        let outputs = (0..slice.outputs.len()).map(|output| output_id(slice, output));
-        for id in slice.inputs.iter().copied().chain(outputs) {
-            this.slots[id.index()] = Some(this.grow(true));
+        let mut this =
+            Self { slots: vec![None; rates.len()], shared_start: 0, len: 0, scalar_lanes };
+        for id in ports {
+            this.slots[id.index()] = Some(this.grow(BLOCK_LANES));
         }
-        let kept = slice
-            .nodes()
-            .map(|(id, _)| id)
-            .filter(|id| lives[id.index()].last > lives[id.index()].first);
-        let (blocks, scalars): (Vec<_>, Vec<_>) = kept.partition(|&id| kernel.is_per_lane(id));
-        // An item's results get their slots before its operands give theirs up.
-        let mut events: Vec<_> =
-            blocks.iter().map(|&id| (lives[id.index()].first, false, id)).collect();
-        events.extend(blocks.iter().map(|&id| (lives[id.index()].last, true, id)));
-        events.sort_unstable();
-        let mut free = Vec::new();
-        for (_, ends, id) in events {
-            if ends {
-                free.push(this.slot(id));
-            } else if this.find(id).is_none() {
-                this.slots[id.index()] = Some(free.pop().unwrap_or_else(|| this.grow(true)));
+        this.share_slots(of_rate(Rate::Lane), BLOCK_LANES);
+        this.shared_start = this.len;
+        this.share_slots(of_rate(Rate::Block), CHUNK_LANES);
+        for (id, _) in kept() {
+            if this.find(id).is_none() {
+                this.slots[id.index()] = Some(this.grow(scalar_lanes));
             }
         }
-        for id in scalars {
-            this.slots[id.index()] = Some(this.grow(false));
-        }
+        this.len = this.len.next_multiple_of(CHUNK_LANES);
         this
     }
 
-    fn grow(&mut self, per_lane: bool) -> Slot {
-        let first_chunk = self.chunks as u32;
-        self.chunks += if per_lane { BLOCK_CHUNKS } else { 1 };
-        Slot { first_chunk, per_lane }
+    /// A run's results get their slots before its operands give theirs up.
+    fn share_slots<'a>(&mut self, values: impl Iterator<Item = (Id, &'a Life)>, lanes: usize) {
+        let events = values.flat_map(|(id, life)| [(life.first, false, id), (life.last, true, id)]);
+        let (mut events, mut free): (Vec<_>, _) = (events.collect(), Vec::new());
+        events.sort_unstable();
+        for (_, ends, id) in events {
+            if ends {
+                free.push(self.slot(id));
+            } else if self.find(id).is_none() {
+                self.slots[id.index()] = Some(free.pop().unwrap_or_else(|| self.grow(lanes)));
+            }
+        }
+    }
+
+    fn grow(&mut self, lanes: usize) -> Slot {
+        self.len += lanes;
+        Slot { start: (self.len - lanes) as u32, per_lane: lanes == BLOCK_LANES }
     }
 
     pub fn find(&self, id: Id) -> Option<Slot> {
@@ -67,21 +110,19 @@ impl Layout {
     }
 
     pub fn slot(&self, id: Id) -> Slot {
-        self.find(id).expect("a value that crosses items has a slot")
+        self.find(id).expect("a value that outlives its run has a slot")
     }
 }
 
-struct Survey<'a> {
-    slice: &'a Slice<'a>,
-    constants_in_runs: bool,
+struct Survey {
     lives: Vec<Life>,
-    /// Inputs and scalars exist at 0, before the first item.
+    /// Inputs and the draw's values exist at 0, before the first item.
     now: u32,
     /// For each open loop: when it began, and the older values that every round needs.
     loops: Vec<(u32, Vec<Id>)>,
 }
 
-impl Survey<'_> {
+impl Survey {
     fn write(&mut self, id: Id) {
         let life = &mut self.lives[id.index()];
         if life.first == 0 {
@@ -102,30 +143,27 @@ impl Survey<'_> {
         for item in items {
             self.now += 1;
             match item {
-                Item::Run(run) => {
-                    for assignment in run {
-                        for &id in assignment.action.operands() {
-                            if self.constants_in_runs || self.slice.kernel.constant(id).is_none() {
-                                self.read(id);
-                            }
+                Item::Runs(runs) => {
+                    for run in runs {
+                        self.now += 1;
+                        run.mask.into_iter().for_each(|mask| self.read(mask));
+                        for assignment in &run.assignments {
+                            assignment.action.operands().iter().for_each(|&id| self.read(id));
+                            self.write(assignment.to);
                         }
-                        self.write(assignment.to);
                     }
                 }
                 Item::Pick { index, choices, to } => {
                     choices.iter().chain([index]).for_each(|&id| self.read(id));
                     self.write(*to);
                 }
-                Item::Fetch { fetch, to } => {
-                    fetch.weights.iter().chain([&fetch.index]).for_each(|&id| self.read(id));
+                Item::Fetch(Fetch { index, weights, to, .. }) => {
+                    weights.iter().flatten().chain([index]).for_each(|&id| self.read(id));
                     to.iter().flatten().for_each(|&id| self.write(id));
                 }
-                Item::Guard { mask, body } => {
-                    self.read(*mask);
-                    self.items(body);
-                }
-                Item::Loop { running, body, .. } => {
-                    self.loops.push((self.now, vec![*running]));
+                Item::Branch(body) => self.items(body),
+                Item::Loop { body, .. } => {
+                    self.loops.push((self.now, Vec::new()));
                     self.items(body);
                     self.now += 1;
                     for id in self.loops.pop().into_iter().flat_map(|(_, needed)| needed) {

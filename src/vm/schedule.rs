@@ -1,98 +1,196 @@
 //! Groups a slice's steps into runs of arithmetic, and spells out the copies that loops need.
 
+use super::fetch::Fetch;
 use crate::diagnostic::Place;
-use crate::ir::{Fetch, Id, Node, Op, Slice, Step};
+use crate::ir::{Id, Node, Op, Slice, Step, Word};
 
-#[derive(Clone, Copy)]
-pub enum Action {
-    Op(Op, [Id; 3]),
-    Quad([u8; 4], Id),
-    Copy(Id),
+pub struct Schedule {
+    pub items: Vec<Item>,
+    /// Indexed by [`Id`]: the kernel's nodes, then the outputs, then what later stages add.
+    pub rates: Vec<Rate>,
+    /// The inputs, and then the places that the outputs are copied to.
+    pub ports: Vec<Id>,
 }
 
-impl Action {
-    pub fn operands(&self) -> &[Id] {
-        match self {
-            Self::Op(op, args) => &args[..op.arity()],
-            Self::Quad(_, from) | Self::Copy(from) => std::slice::from_ref(from),
-        }
-    }
+/// How often a value changes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rate {
+    Constant(Word),
+    Draw,
+    /// It is the same in all lanes, as a loop's counter is, so one vector serves a whole block.
+    Block,
+    Lane,
+}
+
+pub enum Item {
+    Runs(Vec<Run>),
+    Pick {
+        index: Id,
+        choices: Box<[Id]>,
+        to: Id,
+    },
+    Fetch(Fetch<Id>),
+    /// The vectors that its body drops are live again after it.
+    Branch(Vec<Item>),
+    /// The same, but the body repeats until it has dropped them all.
+    Loop {
+        body: Vec<Item>,
+        work: u32,
+        place: Option<Place>,
+    },
+}
+
+/// Assignments of one rate.
+pub struct Run {
+    pub rate: Rate,
+    /// Vectors in which no lane of this is true are dropped first.
+    pub mask: Option<Id>,
+    pub assignments: Vec<Assignment>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Assignment {
     pub to: Id,
-    pub action: Action,
+    pub action: Action<Id>,
 }
 
-pub enum Item {
-    Run(Vec<Assignment>),
-    Pick { index: Id, choices: Box<[Id]>, to: Id },
-    Fetch { fetch: Fetch, to: [Option<Id>; 4] },
-    Guard { mask: Id, body: Vec<Item> },
-    Loop { running: Id, body: Vec<Item>, work: u32, place: Option<Place> },
+#[derive(Clone, Copy)]
+pub enum Action<T> {
+    Op(Op, [T; 3]),
+    Quad([u8; 4], T),
+    /// The only way to assign a value twice. The run does not read it afterwards.
+    Copy(T),
 }
 
-/// Outputs are copied to places of their own, numbered after the kernel's nodes.
-pub fn output_id(slice: &Slice, output: usize) -> Id {
-    Id((slice.kernel.nodes().len() + output) as u32)
-}
-
-pub fn schedule(slice: &Slice, longest_run: usize) -> Vec<Item> {
-    let mut scheduler = Scheduler { slice, longest_run, items: Vec::new() };
-    scheduler.steps(&slice.steps);
-    for (output, &from) in slice.outputs.iter().enumerate() {
-        scheduler.assign(output_id(slice, output), Action::Copy(from));
+impl<T> Action<T> {
+    pub fn operands(&self) -> &[T] {
+        match self {
+            Self::Op(op, args) => &args[..op.arity()],
+            Self::Quad(_, from) | Self::Copy(from) => std::slice::from_ref(from),
+        }
     }
-    scheduler.items
+
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Action<U> {
+        match self {
+            Self::Op(op, args) => Action::Op(op, args.map(change)),
+            Self::Quad(pattern, from) => Action::Quad(pattern, change(from)),
+            Self::Copy(from) => Action::Copy(change(from)),
+        }
+    }
+}
+
+impl Run {
+    /// `end` gives where the piece that starts at an assignment ends.
+    pub fn split(self, mut end: impl FnMut(&[Assignment], usize) -> usize) -> Vec<Self> {
+        if self.assignments.is_empty() {
+            return vec![self];
+        }
+        let (mut pieces, mut start, mut mask) = (Vec::new(), 0, self.mask);
+        while start < self.assignments.len() {
+            let assignments = self.assignments[start..end(&self.assignments, start)].to_vec();
+            start += assignments.len();
+            pieces.push(Self { rate: self.rate, mask: mask.take(), assignments });
+        }
+        pieces
+    }
+}
+
+impl Schedule {
+    pub fn new(slice: &Slice) -> Self {
+        let kernel = slice.kernel;
+        let varies = kernel.dependents(|id, _| slice.inputs.binary_search(&id).is_ok());
+        let rate = |(id, varies): (Id, bool)| match kernel.constant(id) {
+            Some(word) => Rate::Constant(word),
+            None if varies => Rate::Lane,
+            None if kernel.is_per_lane(id) => Rate::Block,
+            None => Rate::Draw,
+        };
+        let mut rates: Vec<_> = (0..).map(Id).zip(varies).map(rate).collect();
+        let outputs: Vec<_> = (rates.len() as u32..).map(Id).take(slice.outputs.len()).collect();
+        rates.extend(outputs.iter().map(|_| Rate::Lane));
+
+        let mut scheduler = Scheduler {
+            slice,
+            rates: &rates,
+            holders: (0..).map(Id).take(rates.len()).collect(),
+            mentions: vec![0; rates.len()],
+            now: 0,
+            open: Stretch::default(),
+            items: Vec::new(),
+        };
+        scheduler.steps(&slice.steps);
+        outputs.iter().zip(&slice.outputs).for_each(|(&to, &from)| scheduler.copy(to, from));
+        scheduler.close_stretch();
+        Self { items: scheduler.items, rates, ports: [&slice.inputs[..], &outputs].concat() }
+    }
+
+    /// Replaces each run with those that `rewrite` makes of it. It may add values.
+    pub fn rewrite_runs(&mut self, mut rewrite: impl FnMut(Run, &mut Vec<Rate>) -> Vec<Run>) {
+        let mut pending: Vec<_> = self.items.iter_mut().collect();
+        while let Some(item) = pending.pop() {
+            match item {
+                Item::Runs(runs) => {
+                    *runs = runs.drain(..).flat_map(|run| rewrite(run, &mut self.rates)).collect();
+                }
+                Item::Branch(body) | Item::Loop { body, .. } => pending.extend(body),
+                Item::Pick { .. } | Item::Fetch(_) => {}
+            }
+        }
+    }
 }
 
 struct Scheduler<'a> {
     slice: &'a Slice<'a>,
-    longest_run: usize,
+    rates: &'a [Rate],
+    /// What holds each node: itself, but for a loop's result, which stays where it was carried.
+    holders: Vec<Id>,
+    /// When each value was last read or assigned, counted in assignments.
+    mentions: Vec<u32>,
+    now: u32,
+    open: Stretch,
     items: Vec<Item>,
 }
 
-impl Scheduler<'_> {
-    fn assign(&mut self, to: Id, action: Action) {
-        match self.items.last_mut() {
-            Some(Item::Run(run)) if run.len() < self.longest_run => {
-                run.push(Assignment { to, action })
-            }
-            _ => self.items.push(Item::Run(vec![Assignment { to, action }])),
-        }
-    }
+/// The arithmetic since the last item, in the order in which it will run.
+#[derive(Default)]
+struct Stretch {
+    began: u32,
+    shared: Vec<Assignment>,
+    mask: Option<Id>,
+    /// Each with its turn.
+    lanes: Vec<(u32, Assignment)>,
+    shared_copies: Vec<Assignment>,
+}
 
+impl Scheduler<'_> {
     fn steps(&mut self, steps: &[Step]) {
         for step in steps {
             match step {
                 Step::Compute(id) => self.compute(*id),
                 Step::Guard { mask, body } => {
-                    let body = self.nested(|inner| inner.steps(body));
-                    self.items.push(Item::Guard { mask: *mask, body });
+                    let body = self.under(*mask, |this| this.steps(body));
+                    self.items.push(Item::Branch(body));
                 }
                 Step::Loop { carried, body, place } => {
                     self.carry(carried, |start, _| start);
                     let work = self.slice.cost_of(body, 0);
-                    let body = self.nested(|inner| {
-                        inner.steps(body);
-                        inner.carry(carried, |_, next| next);
+                    let body = self.under(carried[0], |this| {
+                        this.steps(body);
+                        this.carry(carried, |_, next| next);
                     });
-                    self.items.push(Item::Loop {
-                        running: carried[0],
-                        body,
-                        work,
-                        place: place.clone(),
-                    });
+                    self.items.push(Item::Loop { body, work, place: place.clone() });
                 }
             }
         }
     }
 
-    fn nested(&self, fill: impl FnOnce(&mut Self)) -> Vec<Item> {
-        let mut inner = Self { items: Vec::new(), ..*self };
-        fill(&mut inner);
-        inner.items
+    fn under(&mut self, mask: Id, fill: impl FnOnce(&mut Self)) -> Vec<Item> {
+        self.close_stretch();
+        let outer = std::mem::take(&mut self.items);
+        self.open.mask = Some(self.holder(mask));
+        fill(self);
+        self.close_stretch();
+        std::mem::replace(&mut self.items, outer)
     }
 
     fn carry(&mut self, carried: &[Id], choose: fn(Id, Id) -> Id) {
@@ -101,7 +199,7 @@ impl Scheduler<'_> {
                 unreachable!("a loop lists carried values");
             };
             if choose(start, next) != id {
-                self.assign(id, Action::Copy(choose(start, next)));
+                self.copy(id, choose(start, next));
             }
         }
     }
@@ -110,16 +208,66 @@ impl Scheduler<'_> {
         match self.slice.kernel.node(id) {
             Node::Op(op, args) => self.assign(id, Action::Op(*op, *args)),
             Node::Quad(pattern, from) => self.assign(id, Action::Quad(*pattern, *from)),
-            Node::Final(from) => self.assign(id, Action::Copy(*from)),
+            Node::Final(carried) => self.holders[id.index()] = *carried,
             Node::Pick(index, choices) => {
-                self.items.push(Item::Pick { index: *index, choices: choices.clone(), to: id });
+                let choices = choices.iter().map(|&choice| self.holder(choice)).collect();
+                self.close_stretch();
+                self.items.push(Item::Pick { index: self.holder(*index), choices, to: id });
             }
-            Node::Fetch(fetch) => self.items.push(Item::Fetch { fetch: *fetch, to: [None; 4] }),
+            Node::Fetch(fetch) => {
+                self.close_stretch();
+                let fetch = Fetch::new(self.slice.kernel, fetch).map(|id| self.holder(id));
+                self.items.push(Item::Fetch(fetch));
+            }
             Node::Channel(_, channel) => match self.items.last_mut() {
-                Some(Item::Fetch { to, .. }) => to[usize::from(*channel)] = Some(id),
+                Some(Item::Fetch(fetch)) => fetch.to[usize::from(*channel)] = Some(id),
                 _ => unreachable!("channels follow their fetch"),
             },
             node => unreachable!("{node:?} is no step"),
+        }
+    }
+
+    fn holder(&self, id: Id) -> Id {
+        self.holders[id.index()]
+    }
+
+    fn assign(&mut self, to: Id, action: Action<Id>) {
+        let assignment = Assignment { to, action: action.map(|id| self.holder(id)) };
+        if self.rates[to.index()] == Rate::Block {
+            return self.open.shared.push(assignment);
+        }
+        self.now += 1;
+        for id in assignment.action.operands().iter().chain([&to]) {
+            self.mentions[id.index()] = self.now;
+        }
+        self.open.lanes.push((self.now, assignment));
+    }
+
+    /// It comes as early as it may, so that it likely finds its source in a register.
+    fn copy(&mut self, to: Id, from: Id) {
+        let from = self.holder(from);
+        let assignment = Assignment { to, action: Action::Copy(from) };
+        if self.rates[to.index()] == Rate::Block {
+            return self.open.shared_copies.push(assignment);
+        }
+        let after = self.mentions[to.index()].max(self.mentions[from.index()]);
+        self.open.lanes.push((if after > self.open.began { after } else { self.now }, assignment));
+    }
+
+    fn close_stretch(&mut self) {
+        let next = Stretch { began: self.now, ..Stretch::default() };
+        let Stretch { shared, mask, mut lanes, shared_copies, .. } =
+            std::mem::replace(&mut self.open, next);
+        lanes.sort_by_key(|(turn, _)| *turn);
+        let lanes = lanes.into_iter().map(|(_, assignment)| assignment).collect();
+        let mut runs = vec![
+            Run { rate: Rate::Block, mask: None, assignments: shared },
+            Run { rate: Rate::Lane, mask, assignments: lanes },
+            Run { rate: Rate::Block, mask: None, assignments: shared_copies },
+        ];
+        runs.retain(|run| run.mask.is_some() || !run.assignments.is_empty());
+        if !runs.is_empty() {
+            self.items.push(Item::Runs(runs));
         }
     }
 }

@@ -1,157 +1,98 @@
-//! Turns a run into primitives, and repeats each for several vectors to hide its latency.
+//! Spells out a run's operations in those that the CPU has.
 
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::x86::{Address, Isa};
-use crate::ir::{Id, Kernel, Op, Word};
+use super::Assembler;
+use super::target::{Target, VectorUnit};
+use crate::ir::{Id, Op, Word};
 use crate::math::{Lane, Symbolic};
-use crate::vm::layout::Layout;
-use crate::vm::schedule::{Action, Assignment};
-use crate::vm::{Chunk, Slot};
+use crate::vm::schedule::{Action, Assignment, Rate, Run};
 
-/// An index into [`Run::origins`].
-pub type Vector = usize;
+pub struct Expander {
+    unit: VectorUnit,
+    constants: FxHashMap<Word, Id>,
+}
+
+impl Expander {
+    pub fn new(unit: VectorUnit) -> Self {
+        Self { unit, constants: FxHashMap::default() }
+    }
+
+    pub fn expand(&mut self, run: Run, rates: &mut Vec<Rate>) -> Run {
+        let assignments = Vec::with_capacity(2 * run.assignments.len());
+        let recorder =
+            RefCell::new(Recorder { expander: self, rates, rate: run.rate, assignments });
+        for &Assignment { to, action } in &run.assignments {
+            let Action::Op(op, args) = action else {
+                recorder.borrow_mut().assignments.push(Assignment { to, action });
+                continue;
+            };
+            Traced::record(op, &args.map(|id| Traced { recorder: &recorder, id })[..op.arity()]);
+            // The last step of a definition is its result, which has a number already.
+            let Recorder { rates, assignments, .. } = &mut *recorder.borrow_mut();
+            assignments.last_mut().expect("an operand is not constant").to = to;
+            rates.pop();
+        }
+        Run { assignments: recorder.into_inner().assignments, ..run }
+    }
+}
+
+struct Recorder<'a> {
+    expander: &'a mut Expander,
+    rates: &'a mut Vec<Rate>,
+    rate: Rate,
+    assignments: Vec<Assignment>,
+}
+
+fn add_value(rates: &mut Vec<Rate>, rate: Rate) -> Id {
+    rates.push(rate);
+    Id(rates.len() as u32 - 1)
+}
 
 #[derive(Clone, Copy)]
-pub enum Primitive {
-    Op(Op),
-    Quad([u8; 4]),
-    Store(Address),
+struct Traced<'r, 'a> {
+    recorder: &'r RefCell<Recorder<'a>>,
+    id: Id,
 }
 
-pub struct Micro {
-    pub primitive: Primitive,
-    args: [Vector; 3],
-    arity: usize,
-    /// Unused by a store.
-    pub result: Vector,
-}
-
-impl Micro {
-    pub fn args(&self) -> &[Vector] {
-        &self.args[..self.arity]
-    }
-}
-
-#[derive(Default)]
-pub struct Run {
-    pub micros: Vec<Micro>,
-    /// Where each vector is before the run, unless the run makes it.
-    pub origins: Vec<Option<Address>>,
-}
-
-pub fn expand(kernel: &Kernel, assignments: &[Assignment], layout: &Layout, isa: Isa) -> Run {
-    let recorder = Recorder { isa, run: RefCell::default(), constants: RefCell::default() };
-    let mut known: FxHashMap<Id, Traced> = FxHashMap::default();
-    for &Assignment { to, action } in assignments {
-        let operand = |&id: &Id| {
-            *known.entry(id).or_insert_with(|| match kernel.constant(id) {
-                Some(word) => recorder.constant(word),
-                None => recorder.load(layout.slot(id)),
-            })
-        };
-        let args: Vec<_> = action.operands().iter().map(operand).collect();
-        let result = match action {
-            Action::Op(op, _) => Traced::record(op, &args),
-            Action::Quad(pattern, _) => recorder.emit(|_| Primitive::Quad(pattern), &args),
-            Action::Copy(_) => args[0],
-        };
-        if let Some(slot) = layout.find(to) {
-            recorder.emit(|copy| Primitive::Store(recorder.address(slot, copy)), &[result]);
-        }
-        known.insert(to, result);
-    }
-    recorder.run.take()
-}
-
-struct Recorder {
-    isa: Isa,
-    run: RefCell<Run>,
-    constants: RefCell<FxHashMap<Word, Vector>>,
-}
-
-/// One vector that all copies share, or the first of one for each copy.
-#[derive(Clone, Copy)]
-struct Traced<'r> {
-    recorder: &'r Recorder,
-    first: Vector,
-    shared: bool,
-}
-
-impl Recorder {
-    fn vectors(&self, shared: bool, origin: impl Fn(usize) -> Option<Address>) -> Traced<'_> {
-        let origins = &mut self.run.borrow_mut().origins;
-        let first = origins.len();
-        origins.extend((0..if shared { 1 } else { self.isa.copies() }).map(origin));
-        Traced { recorder: self, first, shared }
-    }
-
-    fn constant(&self, word: Word) -> Traced<'_> {
-        let fresh = || self.vectors(true, |_| Some(Address::Constant(word))).first;
-        Traced {
-            recorder: self,
-            first: *self.constants.borrow_mut().entry(word).or_insert_with(fresh),
-            shared: true,
-        }
-    }
-
-    fn load(&self, slot: Slot) -> Traced<'_> {
-        self.vectors(!slot.per_lane, |copy| Some(self.address(slot, copy)))
-    }
-
-    fn address(&self, slot: Slot, copy: usize) -> Address {
-        let offset = slot.chunk(0) * size_of::<Chunk>();
-        if slot.per_lane {
-            Address::Lanes(offset + copy * self.isa.vector_bytes())
-        } else {
-            Address::Fixed(offset)
-        }
-    }
-
-    fn emit(&self, primitive: impl Fn(usize) -> Primitive, args: &[Traced]) -> Traced<'_> {
-        let result = self.vectors(false, |_| None);
-        self.run.borrow_mut().micros.extend((0..self.isa.copies()).map(|copy| Micro {
-            primitive: primitive(copy),
-            args: [0, 1, 2].map(|at| {
-                args.get(at).map_or(0, |arg| arg.first + if arg.shared { 0 } else { copy })
-            }),
-            arity: args.len(),
-            result: result.first + copy,
-        }));
-        result
-    }
-}
-
-impl Traced<'_> {
+impl Traced<'_, '_> {
     fn as_constant(self) -> Option<Word> {
-        match self.recorder.run.borrow().origins[self.first] {
-            Some(Address::Constant(word)) => Some(word),
+        match self.recorder.borrow().rates[self.id.index()] {
+            Rate::Constant(word) => Some(word),
             _ => None,
         }
     }
+
+    fn primitive(op: Op, args: [Self; 3]) -> Self {
+        let Recorder { rates, rate, assignments, .. } = &mut *args[0].recorder.borrow_mut();
+        let to = add_value(rates, *rate);
+        assignments.push(Assignment { to, action: Action::Op(op, args.map(|arg| arg.id)) });
+        Self { id: to, ..args[0] }
+    }
 }
 
-impl Symbolic for Traced<'_> {
+impl Symbolic for Traced<'_, '_> {
     fn literal(self, word: Word) -> Self {
-        self.recorder.constant(word)
+        let Recorder { expander, rates, .. } = &mut *self.recorder.borrow_mut();
+        let fresh = || add_value(rates, Rate::Constant(word));
+        Self { id: *expander.constants.entry(word).or_insert_with(fresh), ..self }
     }
 
     fn record(op: Op, args: &[Self]) -> Self {
-        let recorder = args[0].recorder;
-        if let [Some(a), Some(b), Some(c)] = [0, 1, 2].map(|at| args[at % args.len()].as_constant())
-        {
-            return recorder.constant(op.apply([a, b, c]));
+        let args @ [a, b, _] = [0, 1, 2].map(|at| *args.get(at).unwrap_or(&args[0]));
+        if let [Some(x), Some(y), Some(z)] = args.map(Self::as_constant) {
+            return a.literal(op.apply([x, y, z]));
         }
-        let primitive = |args: &[Self]| recorder.emit(|_| Primitive::Op(op), args);
-        op.expand(args).unwrap_or_else(|| match op {
-            // x86 shifts by the whole count, and has only `!a & b` and `a > b`.
-            Op::ShiftLeft | Op::IntShiftRight | Op::UintShiftRight => {
-                primitive(&[args[0], args[1].and(31)])
-            }
-            Op::AndNot | Op::IntLess => primitive(&[args[1], args[0]]),
-            _ => primitive(args),
-        })
+        if op.is_shift() {
+            // The instructions heed more of the count than its low five bits.
+            return Self::primitive(op, [a, b.and(31), a]);
+        }
+        if a.recorder.borrow().expander.unit.compounds.contains(&op) {
+            return Self::primitive(op, args);
+        }
+        let spelled_out = Assembler::rewrite(op, args).or_else(|| op.expand(&args));
+        spelled_out.unwrap_or_else(|| Self::primitive(op, args))
     }
 }

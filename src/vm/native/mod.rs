@@ -1,42 +1,41 @@
-//! x86-64 code for straight runs of arithmetic.
+//! Machine code for runs of arithmetic.
 //!
-//! A run is [`expand`]ed into primitives, [`reorder`]ed, given [`registers`], encoded by [`x86`], and mapped by
-//! [`code`]. It loops over a block's live chunks and neither calls nor branches otherwise.
+//! A run is [`expand`]ed into what the CPU has, [`cut`] into short ones, and given [`registers`].
+//! The [`Target`] encodes each as a loop over the live vectors, and [`code`] maps the result.
 
+#[cfg(target_arch = "aarch64")]
+mod aarch64;
 mod code;
+mod cut;
 mod expand;
 mod registers;
-mod reorder;
-mod x86;
+mod target;
+#[cfg(target_arch = "x86_64")]
+mod x86_64;
 
-pub(super) use code::Code;
+#[cfg(target_arch = "aarch64")]
+use aarch64::Assembler;
+pub use code::Code;
+use target::Target;
+#[cfg(target_arch = "x86_64")]
+use x86_64::Assembler;
 
-use super::layout::Layout;
-use super::{Chunk, Engine, Executable, Instruction, lower, schedule};
-use crate::ir::Slice;
-use x86::{Assembler, Isa};
-
-/// Longer runs are split, so that each stays in the CPU's cache of decoded instructions.
-const LONGEST_RUN: usize = 512;
+use super::routine::{Instruction, Routine};
+use super::schedule::Schedule;
+use crate::math::Backend;
 
 /// `None` where the interpreter must run: on older CPUs, or where executable memory is denied.
-pub(super) fn compile(slice: &Slice, engine: Engine) -> Option<Executable> {
-    let mut assembler = Assembler::new(Isa::of(engine.backend).filter(|_| engine.native)?);
-    let items = schedule::schedule(slice, LONGEST_RUN);
-    let mut layout = Layout::new(slice, &items, false);
-    let spills_start = layout.chunks * size_of::<Chunk>();
-    let mut spills_end = spills_start;
-    let instructions = lower(&items, &layout, &mut |run| {
-        let mut run = expand::expand(slice.kernel, run, &layout, assembler.isa);
-        reorder::reorder(&mut run, assembler.isa.registers());
-        Instruction::Native(assembler.function(|assembler| {
-            spills_end = spills_end.max(registers::emit(&run, assembler, spills_start));
-        }))
+pub fn compile(mut schedule: Schedule, backend: Backend) -> Option<Routine> {
+    let mut assembler = Assembler::new(backend)?;
+    let unit = assembler.unit();
+    let (mut expander, mut cutter) = (expand::Expander::new(unit), cut::Cutter::default());
+    schedule.rewrite_runs(|run, rates| cutter.cut(expander.expand(run, rates), rates.len()));
+
+    let mut allocator = registers::Allocator::new(&mut assembler, &schedule.rates);
+    let mut routine = Routine::new(&schedule, unit.scalar_lanes, &mut |runs, layout| {
+        Instruction::Native { entry: allocator.function(runs, layout) }
     });
-    layout.chunks = spills_end.div_ceil(size_of::<Chunk>());
-    let code = Code::new(assembler, layout.chunks).ok()?;
-    Some(Executable {
-        code: Some(code),
-        ..Executable::from_parts(slice, engine.backend, instructions, &layout)
-    })
+    routine.layout.len += allocator.spilled_words();
+    routine.code = Some(Code::new(&assembler.finish(), &routine.layout, unit.lanes).ok()?);
+    Some(routine)
 }

@@ -1,0 +1,64 @@
+//! The work that is done once for a whole draw.
+
+use std::sync::Arc;
+
+use super::fetch::View;
+use super::layout::Slot;
+use super::routine::Routine;
+use crate::ir::{Bindings, Id, Node, Slice, Uniform, Word};
+use crate::picture::Texels;
+
+pub struct Prologue {
+    /// The nodes with one value a draw, in order, and the slot of each that lanes read.
+    scalars: Vec<(Id, Node, Option<Slot>)>,
+    uniforms: Vec<Uniform>,
+    /// Each of the routine's views, by its texture's name.
+    views: Vec<(String, View)>,
+}
+
+/// What all lanes of one draw share.
+pub struct Arguments {
+    pub(super) scalars: Vec<(Slot, Word)>,
+    pub(super) texels: Vec<Arc<Texels>>,
+}
+
+impl Prologue {
+    pub fn new(slice: &Slice, routine: &Routine) -> Self {
+        let kernel = slice.kernel;
+        let scalars = slice.nodes().filter(|(id, _)| !kernel.is_per_lane(*id));
+        let named = |view: &View| (kernel.textures[view.texture].0.clone(), *view);
+        Self {
+            scalars: scalars
+                .map(|(id, node)| (id, node.clone(), routine.layout.find(id)))
+                .collect(),
+            uniforms: kernel.animated.clone(),
+            views: routine.views.iter().map(named).collect(),
+        }
+    }
+
+    pub fn run(&self, bindings: &dyn Bindings) -> Arguments {
+        let mut values: Vec<Word> = Vec::with_capacity(self.scalars.len());
+        for (_, node, _) in &self.scalars {
+            let get = |id: Id| values[self.scalars.partition_point(|scalar| scalar.0 < id)];
+            values.push(match node {
+                Node::Constant(word) => *word,
+                Node::Uniform(index) => {
+                    let uniform = &self.uniforms[*index as usize];
+                    uniform.word(bindings.uniform(uniform).value)
+                }
+                Node::Op(op, args) => op.apply(args.map(get)),
+                Node::Pick(index, choices) => {
+                    choices.get(get(*index).0 as usize).map_or(Word(0), |&id| get(id))
+                }
+                _ => unreachable!("{node:?} differs between lanes"),
+            });
+        }
+        let scalars = self.scalars.iter().zip(values);
+        let texels =
+            |(name, view): &(String, View)| bindings.texture(name).value.texels(view.only_channel);
+        Arguments {
+            scalars: scalars.filter_map(|(scalar, value)| Some((scalar.2?, value))).collect(),
+            texels: self.views.iter().map(texels).collect(),
+        }
+    }
+}
