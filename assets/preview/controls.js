@@ -1,7 +1,7 @@
 // A row of inputs for each of the shader's Properties.
 
 import { element, make, whenChanged } from "./dom.js";
-import { bytesOf } from "./flipbook.js";
+import { bytesOf } from "../player/color.js";
 
 /**
  * @import { Control } from "./server.js"

@@ -2,12 +2,13 @@
 
 import { controlPanel } from "./controls.js";
 import { element, find, input, make, whenChanged } from "./dom.js";
-import { Flipbook } from "./flipbook.js";
+import { Flipbook } from "../player/flipbook.js";
 import { library } from "./library.js";
 import { follow, pixels, send } from "./server.js";
 import { Stage } from "./stage.js";
 
-/** @import { Layout, State } from "./server.js" */
+/** @import { Layout } from "../player/flipbook.js" */
+/** @import { State } from "./server.js" */
 
 const stage = new Stage();
 const save = find("#save", HTMLButtonElement);

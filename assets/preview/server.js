@@ -1,5 +1,7 @@
 // The conversation with `flipbake preview`. The types mirror src/cli/preview/state.rs.
 
+/** @import { Layout } from "../player/flipbook.js" */
+
 /**
  * @typedef {object} Control
  * @property {string} name
@@ -13,21 +15,6 @@
  * @property {number[]} saved The value that the recipe gives.
  * @property {number[] | null} changed The value being tried, if any.
  * @property {string | null} note Why a fixed control cannot be moved.
- *
- * @typedef {object} Layout
- * @property {number} id
- * @property {number} width
- * @property {number} height
- * @property {number} columns
- * @property {number} rows
- * @property {number} frames Of all directions.
- * @property {number} [directions]
- * @property {number} [frames_per_direction]
- * @property {number} fps
- * @property {boolean} loop
- * @property {"straight" | "premultiplied" | "additive"} alpha
- * @property {"linear" | "gamma"} color_space
- * @property {{ scale: number }} [motion]
  *
  * @typedef {object} State
  * @property {number} revision

@@ -3,7 +3,7 @@
 import { element, find, input, make, whenChanged } from "./dom.js";
 import { Playback } from "./playback.js";
 
-/** @import { Flipbook, Look } from "./flipbook.js" */
+/** @import { Flipbook, Look } from "../player/flipbook.js" */
 
 /** The stage's padding and gap, and a caption's height, as in style.css. */
 const MARGIN = 16;

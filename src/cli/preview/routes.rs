@@ -12,6 +12,7 @@ use super::state::{Board, State};
 use super::thumbnail::Thumbnails;
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/preview");
+static PLAYER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/player");
 
 const MAX_COMMAND_BYTES: u64 = 64 << 10;
 
@@ -60,7 +61,8 @@ impl Routes {
 
     fn get(&self, route: &str, name: &str) -> Option<(&'static str, Arc<[u8]>)> {
         Some(match route {
-            "" => return page_file(if name.is_empty() { "index.html" } else { name }),
+            "" => return page_file(&PAGE, if name.is_empty() { "index.html" } else { name }),
+            "player" => return page_file(&PLAYER, name),
             "state" => ("application/json", self.board.after(name.parse().ok()?).into()),
             "thumbnail" => ("image/gif", self.thumbnails.get(name)?),
             "pixels" => {
@@ -76,7 +78,7 @@ impl Routes {
     }
 }
 
-fn page_file(name: &str) -> Option<(&'static str, Arc<[u8]>)> {
+fn page_file(folder: &Dir, name: &str) -> Option<(&'static str, Arc<[u8]>)> {
     let kind = match name.rsplit_once('.')?.1 {
         "html" => "text/html; charset=utf-8",
         "css" => "text/css; charset=utf-8",
@@ -84,5 +86,5 @@ fn page_file(name: &str) -> Option<(&'static str, Arc<[u8]>)> {
         "svg" => "image/svg+xml",
         _ => return None,
     };
-    Some((kind, PAGE.get_file(name)?.contents().into()))
+    Some((kind, folder.get_file(name)?.contents().into()))
 }
