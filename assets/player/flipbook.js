@@ -23,8 +23,9 @@ import { lightNormals, lightSixWay } from "./lighting.js";
  * @property {Space} color_space
  * @property {{ flip_green?: boolean }} [normal]
  * @property {object} [emission]
- * @property {{ color_space: Space }} [positive]
+ * @property {object} [positive]
  * @property {object} [negative]
+ * @property {{ color_space: Space, hue?: number[], ambient: number }} [six_way]
  * @property {{ scale: number, flip_green?: boolean }} [motion]
  *
  * @typedef {Float32Array} Layer Premultiplied, in the blending space: light in RGB, coverage in A.

@@ -22,32 +22,34 @@ const DARK = 1e-4;
  * @param {Light} light
  */
 export function lightSixWay(layer, layout, positive, negative, { toward: [right, up, front] }) {
-  const space = layout.positive?.color_space ?? layout.color_space;
+  const { color_space: space, hue: oneHue, ambient } = layout.six_way ?? { color_space: layout.color_space, ambient: 1 };
   const { decoded } = CURVES[space];
   const [toMaps, fromMaps] = [converter(layout.color_space, space), converter(space, layout.color_space)];
-  const [toward, baked] = [Float32Array.of(right, up, -front), new Float32Array(3)];
+  const toward = Float32Array.of(right, up, -front);
+  const [baked, hue, glow] = [0, 1, 2].map(() => new Float32Array(3));
   for (let at = 0; at < layer.length; at += 4) {
     const opacity = layout.alpha === "straight" ? positive[at + 3] / 255 : 1;
     if (opacity === 0) continue;
     // What both ends of an axis give is scattered light, and the rest falls off as on a surface.
-    let [scattered, facing, sum] = [0, 0, 0];
+    let [scattered, facing, squares] = [0, 0, 0];
     for (let axis = 0; axis < 3; axis++) {
       const along = decoded[positive[at + axis]] * opacity;
       const against = decoded[negative[at + axis]] * opacity;
       scattered += Math.min(along, against) * toward[axis] * toward[axis];
       facing += (along - against) * toward[axis];
-      sum += along + against;
-      baked[axis] = toMaps(layer[at + axis]);
+      squares += Math.max(along, against) ** 2;
+      baked[axis] = toMaps(layer[at + axis]) + DARK;
     }
-    const lit = scattered + Math.max(facing, 0) + AMBIENT * Math.min((sum * 2) / 3, positive[at + 3] / 255);
+    const lit = scattered + Math.max(facing, 0) + AMBIENT * ambient * Math.sqrt(squares);
     const emission = decoded[negative[at + 3]] * opacity;
-    const brightest = Math.max(baked[0], baked[1], baked[2]) + DARK;
-    const glowing = clamp((4 * emission) / brightest, 1);
-    const reflected = Math.max(brightest - emission, 0);
+    // The baked colour is the glow, and light given back. Where the glow is strong, it hides that hue.
+    const brightest = Math.max(baked[0], baked[1], baked[2]);
     for (let c = 0; c < 3; c++) {
-      const hue = mix((baked[c] + DARK) / brightest, 1, glowing);
-      layer[at + c] = fromMaps(hue * lit + Math.max(baked[c] - hue * reflected, 0));
+      hue[c] = oneHue?.[c] ?? mix(baked[c] / brightest, 1, clamp((4 * emission) / brightest, 1));
+      glow[c] = Math.max(baked[c] - hue[c] * Math.max(brightest - emission, 0), DARK);
     }
+    const strength = emission / Math.max(glow[0], glow[1], glow[2]);
+    for (let c = 0; c < 3; c++) layer[at + c] = fromMaps(hue[c] * lit + glow[c] * strength);
   }
 }
 

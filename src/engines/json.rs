@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::{Sheet, Sidecar};
+use crate::finish::Response;
 use crate::picture::ColorSpace;
 use crate::recipe::Alpha;
 use crate::scene::Map;
@@ -86,6 +87,11 @@ impl Sheet {
             }),
             normal: MapFile::plain(page.file(Map::Normal), self.normals_flip_green),
             emission: MapFile::plain(page.file(Map::Emission), false),
+            positive: MapFile::plain(page.file(Map::Positive), false),
+            negative: MapFile::plain(page.file(Map::Negative), false),
+            six_way: page
+                .file(Map::Positive)
+                .map(|_| SixWay { color_space: self.shaded_in, response: self.response }),
         }
     }
 }
@@ -146,6 +152,19 @@ pub struct Flipbook<'a> {
     normal: Option<MapFile<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     emission: Option<MapFile<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    positive: Option<MapFile<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    negative: Option<MapFile<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    six_way: Option<SixWay>,
+}
+
+#[derive(Serialize)]
+struct SixWay {
+    color_space: ColorSpace,
+    #[serde(flatten)]
+    response: Response,
 }
 
 #[derive(Serialize)]

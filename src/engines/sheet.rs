@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::finish::Response;
 use crate::picture::ColorSpace;
 use crate::recipe::{Alpha, Format};
 pub(super) use crate::scene::Map;
@@ -40,6 +41,9 @@ pub struct Sheet {
     pub packed: bool,
     pub motion: Option<Motion>,
     pub normals_flip_green: bool,
+    /// The space in which the effect was lit, which its six-way maps keep.
+    pub shaded_in: ColorSpace,
+    pub response: Response,
 }
 
 /// One grid of frames, with the file names of its pictures.
@@ -146,7 +150,30 @@ impl Sheet {
     }
 
     pub(super) fn is_srgb(&self, map: Map) -> bool {
-        self.format != Format::Exr && (map == Map::Emission || map == Map::Color && !self.packed)
+        self.format != Format::Exr
+            && (map == Map::Emission || map.is_six_way() || map == Map::Color && !self.packed)
+    }
+
+    /// Whether there are six-way maps that a material can play. That takes a single page, and the
+    /// colour as it was baked.
+    pub(super) fn plays_six_way(&self) -> bool {
+        matches!(&self.pages[..], [page] if page.file(Map::Positive).is_some()) && !self.packed
+    }
+
+    /// Whether all the light in the six-way maps went through the sRGB curve, emission included.
+    pub(super) fn encodes_six_way(&self) -> bool {
+        self.shaded_in == ColorSpace::Linear && !self.is_float(Map::Positive)
+    }
+
+    /// The four numbers of a vector: the one hue of the six-way maps and 1, or else 0 in the last.
+    pub(super) fn six_way_hue(&self) -> String {
+        let [r, g, b] = self.response.hue.unwrap_or([1.0; 3]);
+        format!("{r:?}, {g:?}, {b:?}, {:?}", f32::from(self.response.hue.is_some()))
+    }
+
+    /// Whether a material that plays it mixes each frame into the next.
+    pub(super) fn blends_frames(&self) -> bool {
+        self.motion.is_some() || !self.pixel_art
     }
 
     /// What turns a decoded vector into cell widths to the right and cell heights up.

@@ -24,6 +24,14 @@ pub fn fill(template: &str, values: &[(&str, &dyn Display)]) -> String {
     text
 }
 
+/// Puts other templates in the place of their `$key$`, so that they are filled with it.
+pub fn with_parts(template: &str, parts: &[(&str, &str)]) -> String {
+    let insert = |text: String, (key, part): &(&str, &str)| {
+        text.replace(&format!("${key}$"), part.trim_end())
+    };
+    parts.iter().fold(template.to_owned(), insert)
+}
+
 /// Code for an atlas of one direction, or of several. For several, comments that start with
 /// `directions>` take the place of the line below them. For one, they are left out.
 pub fn for_directions(template: &str, directions: usize) -> String {

@@ -3,7 +3,7 @@
 use super::material::SEED;
 use crate::frontends::Reflection;
 use crate::recipe::{Color, Expansion, Param, Recipe};
-use crate::scene::{Driver, Material};
+use crate::scene::Material;
 
 /// A key whose effect only drawing can tell.
 pub struct Trial {
@@ -102,11 +102,7 @@ impl Written {
                 }
             }
         }
-        let is_lit = used.iter().any(|name| {
-            let animation = material.textures.get(name).and_then(|it| it.animation.as_ref());
-            let of_value = material.values.get(name).map(|value| value.drivers(0));
-            of_value.or(animation.map(|it| it.0)).is_some_and(|by| by.contains(&Driver::Light))
-        });
+        let is_lit = material.is_lit();
         unread.extend((self.light && !is_lit).then(|| ("scene.light".into(), never("the light"))));
         unread.extend(
             (self.seed && !uses_seed).then(|| ("seed".into(), never(&format!("`{SEED}`")))),

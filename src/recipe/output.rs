@@ -51,6 +51,9 @@ pub struct Output {
     pub normal_map: Shorthand<bool, NormalMap>,
     /// Writes NAME_emission on the same grid.
     pub emission_map: bool,
+    /// Writes NAME_positive and NAME_negative on the same grid: the effect lit from six sides, for
+    /// a game to light.
+    pub six_way: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -229,6 +232,7 @@ impl Output {
             ("motion_vectors", motion.is_some(), atlas),
             ("normal_map", normals.is_some(), still),
             ("emission_map", self.emission_map, still),
+            ("six_way", self.six_way, still),
         ] {
             BadValue::unless(applies || !given, key, &format!("`{key}` applies only to {scope}"))?;
         }

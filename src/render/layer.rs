@@ -61,6 +61,7 @@ impl LayerClip {
             transform: to_window * transform,
             animated,
             is_layer: true,
+            lighting: canvas.lighting,
         };
 
         let largest = (0..=16).map(|step| {
@@ -174,9 +175,9 @@ fn bounds(to_pixels: DAffine2, margin: f64, size: DVec2) -> (DVec2, DVec2) {
 }
 
 /// A placement's rotation and mirroring, as the eye sees them in a picture of `size`.
-fn turn_of(placed: DAffine2, size: [usize; 2]) -> DMat2 {
+pub fn turn_of(placed: DAffine2, size: [usize; 2]) -> DMat2 {
     let DMat2 { x_axis, y_axis } = (to_pixels(size) * placed).matrix2;
-    DMat2::from_cols(x_axis.normalize(), y_axis.normalize())
+    DMat2::from_cols(x_axis.normalize_or_zero(), y_axis.normalize_or_zero())
 }
 
 /// The effect's own finish, for a window in which it is `magnified` times as large as alone. The

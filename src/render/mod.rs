@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use self::crossfade::{Envelope, combine};
 pub use self::framing::frame_as_drawn;
 pub use self::glance::{Glance, glance};
-use self::layer::LayerClip;
+use self::layer::{LayerClip, turn_of};
 pub use self::period::period;
 pub use self::probe::look_alike;
 pub use self::take::Take;
@@ -29,7 +29,7 @@ use crate::math::GOLDEN_STEP;
 use crate::picture::Frame;
 use crate::raster::{Drawn, Placement, Renderer, Target};
 use crate::recipe::LayerBlend;
-use crate::scene::{Instant, Map, Scene};
+use crate::scene::{Instant, Lighting, Map, Scene};
 
 /// How many moments tell what a crossfade's pixels do over time.
 const ENVELOPE_MOMENTS: u32 = 12;
@@ -57,6 +57,8 @@ struct Canvas {
     /// Each moment brings a transform of its own.
     animated: bool,
     is_layer: bool,
+    /// As these pixels see it.
+    lighting: Lighting,
 }
 
 /// Where one picture lands on its canvas.
@@ -75,6 +77,10 @@ impl Canvas {
 
 impl Clip {
     pub fn new(scene: &Arc<Scene>, map: Map) -> Result<Self> {
+        Self::lit(scene, map, map.lighting())
+    }
+
+    pub fn lit(scene: &Arc<Scene>, map: Map, lighting: Lighting) -> Result<Self> {
         let (size, samples) = (scene.stage.size, scene.stage.samples);
         Self::on(
             scene,
@@ -85,6 +91,7 @@ impl Clip {
                 transform: DAffine2::IDENTITY,
                 animated: false,
                 is_layer: false,
+                lighting,
             },
         )
     }
@@ -212,13 +219,14 @@ impl Clip {
     }
 
     fn take<'a>(&'a self, Landing { transform, behind }: Landing<'a>) -> Take<'a> {
-        let Canvas { size, animated, is_layer, .. } = self.canvas;
+        let Canvas { size, animated, is_layer, lighting, .. } = self.canvas;
         let own = self.scene.stage.size;
         let fills = !animated && size == own && transform.abs_diff_eq(DAffine2::IDENTITY, 1e-9);
         let placement =
             (!fills).then(|| Bound { value: Placement::new(transform, own, size), animated });
         Take {
             placement,
+            lighting: lighting.within(turn_of(transform, size).as_mat2()),
             direction: self.direction,
             is_layer,
             behind,

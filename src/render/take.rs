@@ -10,7 +10,7 @@ use crate::ir::{Bindings, Bound, Pass, Uniform};
 use crate::mesh::Stream;
 use crate::picture::{Frame, Texture};
 use crate::raster::{self, Drawn, PLACEMENT, Placement, Renderer, Target};
-use crate::scene::{Draw, Driver, Map, Moment, Piece, Scene, Stage, Timeline};
+use crate::scene::{Draw, Driver, Lighting, Map, Moment, Piece, Scene, Stage, Timeline};
 use crate::vm::Engine;
 
 /// Which picture of a stage is wanted, and what is free to change in it.
@@ -19,6 +19,7 @@ pub struct Take<'a> {
     pub stage: &'a Stage,
     pub timeline: &'a Timeline,
     pub map: Map,
+    pub lighting: Lighting,
     pub direction: usize,
     /// What else there is counts as still, and is compiled in.
     pub free: &'static [Driver],
@@ -52,6 +53,7 @@ impl<'a> Take<'a> {
             stage,
             timeline,
             map,
+            lighting: map.lighting(),
             direction: 0,
             free: Driver::ALL,
             held_at: None,
@@ -137,7 +139,7 @@ impl<'a> Take<'a> {
         let shown = self.held_at.unwrap_or(progress);
         Moment {
             seconds: self.timeline.seconds(progress),
-            ..self.stage.moment(draw, self.timeline, shown, self.map, self.direction)
+            ..self.stage.moment(draw, self.timeline, shown, self.lighting, self.direction)
         }
     }
 
@@ -160,7 +162,12 @@ impl<'a> Take<'a> {
     }
 
     fn animates(self, draw: &Draw, drivers: &[Driver]) -> bool {
-        drivers.iter().any(|it| self.free.contains(it) && self.stage.animates(draw, *it))
+        // A light that is fixed in the picture turns with the camera and the placement.
+        let light_turns = matches!(self.lighting, Lighting::From(_))
+            && (self.stage.animates(draw, Driver::Camera)
+                || self.placement.is_some_and(|it| it.animated));
+        let animates = |it| self.stage.animates(draw, it) || it == Driver::Light && light_turns;
+        drivers.iter().any(|it| self.free.contains(it) && animates(*it))
     }
 }
 

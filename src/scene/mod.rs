@@ -6,6 +6,7 @@ mod directions;
 mod fluid;
 mod framing;
 mod layer;
+mod lighting;
 mod map;
 mod model;
 mod moment;
@@ -25,6 +26,7 @@ pub use self::directions::Directions;
 pub use self::fluid::{Fluid, Screen};
 pub use self::framing::Hull;
 pub use self::layer::Layer;
+pub use self::lighting::Lighting;
 pub use self::map::Map;
 pub use self::model::{Model, Pose};
 pub use self::moment::{Driver, Light, Moment, View};
@@ -35,7 +37,7 @@ pub use self::timeline::{Instant, Timeline};
 pub use self::value::{Animation, TextureBinding, Value};
 use crate::diagnostic::Result;
 use crate::fluid::Simulation;
-use crate::ir::Pass;
+use crate::ir::{Pass, Uniform};
 use crate::mesh::Stream;
 use crate::picture::ColorSpace;
 use crate::recipe;
@@ -129,7 +131,25 @@ pub trait Transform: Send + Sync {
     fn at(&self, seconds: f64, progress: f64) -> Mat4;
 }
 
+impl Material {
+    /// Whether its colour reads the scene's light.
+    pub fn is_lit(&self) -> bool {
+        let uniform = |it: &Uniform| Some(self.values.get(&it.name)?.drivers(it.component));
+        let texture = |name: &str| Some(self.textures.get(name)?.animation.as_ref()?.0);
+        let passes = self.passes.get(&Map::Color).into_iter().flatten();
+        passes.flat_map(|pass| [&pass.shader.vertex, &pass.shader.fragment]).any(|program| {
+            let drivers = program.uniforms().map(uniform).chain(program.textures().map(texture));
+            drivers.flatten().any(|drivers| drivers.contains(&Driver::Light))
+        })
+    }
+}
+
 impl Scene {
+    /// Whether anything in it reads the light.
+    pub fn is_lit(&self) -> bool {
+        self.stages().iter().flat_map(|(stage, _)| &stage.draws).any(|draw| draw.material.is_lit())
+    }
+
     /// Its own stage, and those of all the layers within it.
     pub fn stages(&self) -> Vec<(&Stage, &Timeline)> {
         let within = self.layers.iter().flat_map(|layer| layer.scene.stages());
@@ -144,25 +164,25 @@ impl Stage {
         self.size.map(|own| (own * side).div_ceil(longer))
     }
 
-    /// The light is out in an emission map.
     pub fn moment<'a>(
         &self,
         draw: &Draw,
         timeline: &'a Timeline,
         progress: f64,
-        map: Map,
+        lighting: Lighting,
         direction: usize,
     ) -> Moment<'a> {
         let (seconds, light) =
             (timeline.seconds(progress), Light::at(&self.light, progress, self.color_space));
         let light = light.turned(self.camera.directions().orbit(direction));
+        let camera = self.camera.at(progress, direction);
         Moment {
             timeline,
             seconds,
             progress,
             object_to_world: draw.transform.at(seconds, progress),
-            camera: self.camera.at(progress, direction),
-            light: if map == Map::Emission { light.put_out() } else { light },
+            camera,
+            light: lighting.replace(light, &camera),
             size: self.size,
         }
     }

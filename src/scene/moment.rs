@@ -75,10 +75,6 @@ impl Light {
     pub(super) fn turned(self, by: Quat) -> Self {
         Self { toward: by * self.toward, ..self }
     }
-
-    pub(super) fn put_out(self) -> Self {
-        Self { color: Vec3::ZERO, ambient: Vec3::ZERO, ..self }
-    }
 }
 
 impl View {

@@ -1,15 +1,12 @@
 // Godot 4 imports and plays baked flipbooks. Run by scripts/godot-check.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import path from "node:path";
 import { before, test } from "node:test";
 import { PNG } from "pngjs";
 import { BACKGROUNDS, CASES, FPS, FRAMES, PIVOT, SIZE, bake, compare, decode, encode, frameFile } from "./flipbooks.js";
+import { Game } from "./godot-game.js";
 import { Project } from "./support.js";
-
-const GODOT = process.env.GODOT ?? "godot";
 
 /** BC7's own error, at the bar's hard edges. */
 const BC7 = { tolerance: 24 };
@@ -69,27 +66,19 @@ const HDR_2D = [job(FORMATS[2], ""), job(LINEAR, ""), job(MOVING[0], "_motion")]
 /** Compatibility's 3D takes every colour through a rough sRGB curve and back, which dims the darkest. */
 const rough = (each) => (each.moments ? each : { ...each, flipbook: { tolerance: 8, ...each.flipbook } });
 const RENDERERS = {
-  gl_compatibility: { driver: "opengl3", jobs: JOBS.map(rough) },
-  forward_plus: { driver: "vulkan", jobs: [...JOBS, ...HDR_2D] },
+  gl_compatibility: JOBS.map(rough),
+  forward_plus: [...JOBS, ...HDR_2D],
 };
 
 const project = new Project();
-
-/** Runs Godot on the game, and fails if it complains about any of our files. */
-function godot(/** @type {string[]} */ ...args) {
-  const common = ["--path", project.path("game"), "--audio-driver", "Dummy"];
-  const run = spawnSync(GODOT, [...common, ...args], { encoding: "utf8" });
-  assert.equal(run.status, 0, run.error ?? run.stderr);
-  assert.doesNotMatch(run.stderr, /res:\/\/|SHADER ERROR/);
-}
+/** @type {Game} */
+let game;
 
 before(() => {
   for (const flipbook of [...SPRITES, LINEAR, ...MOVING]) bake(project, "godot", flipbook);
-  fs.cpSync(path.join(import.meta.dirname, "../godot"), project.path("game"), { recursive: true });
-  fs.renameSync(project.path("out"), project.path("game/fx"));
   // Godot has a format of its own by the name of Unity's clips.
-  for (const { name } of CASES.filter(({ shared }) => shared)) fs.rmSync(project.path(`game/fx/${name}.anim`));
-  godot("--headless", "--import");
+  for (const { name } of CASES.filter(({ shared }) => shared)) fs.rmSync(project.path(`out/${name}.anim`));
+  game = new Game(project);
 });
 
 /** How much nearer `between` is to the true pictures than a cross-fade of `frames` is, in dB. */
@@ -111,14 +100,10 @@ function gainOverFading(flipbook, /** @type {PNG} */ frames, /** @type {PNG} */ 
   return 10 * Math.log10(byFading / byVectors);
 }
 
-for (const [method, { driver, jobs }] of Object.entries(RENDERERS)) {
+for (const [method, jobs] of Object.entries(RENDERERS)) {
   test(`godot's ${method} renderer`, async (t) => {
     const stage = { size: SIZE, pivot: PIVOT, backgrounds: BACKGROUNDS, frames: FRAMES, fps: FPS };
-    project.write("game/jobs.json", JSON.stringify({ ...stage, jobs }));
-    const renderer = ["--rendering-method", method, "--rendering-driver", driver];
-    godot(...renderer, "--fixed-fps", `${4 * FPS}`, "--resolution", "64x64", "--script", "res://shoot.gd");
-    const played = JSON.parse(`${project.read("game/played.json")}`);
-    const shots = jobs.map((_, number) => project.read(`game/${number}.png`));
+    const { shots, played } = game.shoot(method, { ...stage, jobs });
 
     for (const [number, { flipbook, title, moments, between }] of jobs.entries()) {
       const label = `${flipbook.name} ${between ? "between its frames" : `on ${title}`}`;

@@ -22,7 +22,7 @@ func _initialize() -> void:
 			(await _shoot(scene, job.moments, job.get("hdr", false))).save_png(file)
 			played.append(await _play(scene))
 		else:
-			(await _film(scene)).save_png(file)
+			(await _film(scene, job)).save_png(file)
 			played.append({})
 	var report := FileAccess.open("res://played.json", FileAccess.WRITE)
 	report.store_string(JSON.stringify(played))
@@ -82,9 +82,11 @@ func _shoot(scene: PackedScene, moments: Array, hdr: bool) -> Image:
 	return picture
 
 
-## Lets a 3D scene play by itself, and takes a picture in the middle of each frame.
-func _film(scene: PackedScene) -> Image:
+## Lets a 3D scene play by itself, and takes a picture in the middle of each frame. With `past`,
+## it is held that fraction past each frame instead.
+func _film(scene: PackedScene, job: Dictionary) -> Image:
 	var views: Array[SubViewport] = []
+	var process: ParticleProcessMaterial
 	await process_frame
 	for row: int in _stage.backgrounds.size():
 		var camera := Camera3D.new()
@@ -96,12 +98,18 @@ func _film(scene: PackedScene) -> Image:
 		camera.environment.background_color = _grey(row)
 		views.append(_view(_cell))
 		views[row].add_child(camera)
-		var particles := scene.instantiate()
+		if job.has("light"):
+			_light(camera, job.light)
+		var particles: GPUParticles3D = scene.instantiate()
+		process = particles.process_material
 		views[row].add_child(particles)
 		_face(particles)
 	var size := _cell * Vector2(_stage.frames, views.size())
 	var picture := Image.create(int(size.x), int(size.y), false, Image.FORMAT_RGB8)
 	for frame: int in int(_stage.frames):
+		if job.has("past"):
+			process.anim_speed = Vector2.ZERO
+			process.anim_offset = Vector2.ONE * (frame + job.past + 0.001) / _stage.frames
 		for _step: int in 4 if frame > 0 else 3:
 			await RenderingServer.frame_post_draw
 		for row: int in views.size():
@@ -111,6 +119,16 @@ func _film(scene: PackedScene) -> Image:
 	for view: SubViewport in views:
 		view.queue_free()
 	return picture
+
+
+## Lights a camera's world as a recipe's `scene.light` would, whose z runs away from the camera.
+func _light(camera: Camera3D, light: Dictionary) -> void:
+	var sun := DirectionalLight3D.new()
+	sun.basis = Basis.looking_at(-Vector3(light.toward[0], light.toward[1], -light.toward[2]))
+	camera.add_child(sun)
+	camera.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	camera.environment.ambient_light_color = Color.WHITE
+	camera.environment.ambient_light_energy = light.ambient
 
 
 func _hold(sprite: Node2D, frame: float) -> void:

@@ -25,6 +25,7 @@ mod prefabs;
 mod preview;
 mod released;
 mod safety;
+mod six_way;
 mod stand_ins;
 mod textures;
 mod unity;

@@ -43,6 +43,8 @@ fn sheet(name: &str) -> Sheet {
         packed: false,
         motion: Some(Motion { scale: 0.125, flip_green: false }),
         normals_flip_green: false,
+        shaded_in: ColorSpace::Linear,
+        response: Default::default(),
     }
 }
 

@@ -77,8 +77,13 @@ def import_maps(flipbook: dict[str, Any]) -> None:
             # Unreal's green points down.
             flip = kind == "normal" and not flipbook[kind].get("flip_green", False)
             update(texture, compression_settings=compression, srgb=False, flip_green_channel=flip)
-    if "emission" in flipbook:
-        import_light(flipbook["emission"]["image"], FOLDER, COMPRESSION.TC_DEFAULT)
+    for kind, compression in [
+        ("emission", COMPRESSION.TC_DEFAULT),
+        ("positive", COMPRESSION.TC_BC7),
+        ("negative", COMPRESSION.TC_BC7),
+    ]:
+        if kind in flipbook:
+            import_light(flipbook[kind]["image"], FOLDER, compression)
 
 
 def import_atlas(meta: dict[str, Any]) -> Any:

@@ -16,7 +16,7 @@ impl Target<'_> {
     }
 
     /// The space in which frames are shaded.
-    fn project_space(&self) -> ColorSpace {
+    pub fn project_space(&self) -> ColorSpace {
         self.recipe.frame.color_space.unwrap_or_default()
     }
 
@@ -26,7 +26,7 @@ impl Target<'_> {
         match map {
             Map::Gamma => ColorSpace::Gamma,
             Map::Linear => ColorSpace::Linear,
-            _ if !map.is_light() => project,
+            _ if !map.is_light() || map.is_six_way() => project,
             _ if self.output.format == Format::Exr => ColorSpace::Linear,
             Map::Color if self.depends_on_blending() => {
                 let engines = self.output.engines.iter().map(|engine| engine.blending(project));

@@ -54,6 +54,7 @@ pub fn warnings(
     faults.extend(srgb_distortion(plan)?);
     faults.extend(directions::merge(recipe, seams));
     faults.extend(targets.iter().filter_map(spare_cells));
+    faults.extend(targets.iter().filter_map(|target| unlit_six_way(plan, target)));
 
     let unwanted = faults.into_iter().filter(|fault| !recipe.frame.allow.contains(&fault.finding));
     let placed = unwanted.map(|fault| fault.placed(recipe));
@@ -156,6 +157,17 @@ fn srgb_distortion(plan: &Plan) -> Result<Vec<Fault>> {
         ))
     };
     Ok(decoded.filter_map(|(name, _)| fault(name)).collect())
+}
+
+fn unlit_six_way(plan: &Plan, target: &Target) -> Option<Fault> {
+    (target.output.six_way && !plan.scene.is_lit()).then(|| {
+        Fault::new(
+            Finding::NoEffect,
+            &format!("{}.six_way", target.key),
+            "the effect is unlit, so its six-way maps hold only opacity and emission".into(),
+            "use a shader that reads `scene.light`, or light the picture by `normal_map = true`",
+        )
+    })
 }
 
 fn spare_cells(target: &Target) -> Option<Fault> {

@@ -18,6 +18,7 @@ mod track;
 mod writer;
 
 use std::collections::HashSet;
+use std::ops::Add;
 
 use rayon::prelude::*;
 
@@ -30,6 +31,7 @@ use self::writer::Writer;
 use super::{Plan, Progress};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engines::Sheet;
+use crate::finish::Tally;
 use crate::recipe::Recipe;
 
 /// A file that a bake writes.
@@ -95,14 +97,16 @@ fn deliver(
         progress.follow_fluids(&plan.scene, index)?;
         let maps = source.maps(index)?;
         let notes = Notes::of(&maps.color, index, source.cells);
+        let tally = maps.six_way.as_ref().map(|it| it.tally).unwrap_or_default();
         let key = source.key(index, &maps.color.frame)?;
         writers.par_iter().try_for_each(|writer| writer.take(index, &maps))?;
         progress.advance();
-        progress.go_on().map(|()| (notes, key))
+        progress.go_on().map(|()| ((notes, key), tally))
     })?;
-    let (notes, keys): (Vec<_>, Vec<_>) = notes.into_iter().unzip();
+    let ((notes, keys), tallies): ((Vec<_>, Vec<_>), Vec<_>) = notes.into_iter().unzip();
+    let response = tallies.into_iter().fold(Tally::default(), Add::add).response();
     let motions = source.motions(keys);
-    let finished: Vec<_> = writers.into_par_iter().map(|w| w.finish(&motions)).collect();
+    let finished: Vec<_> = writers.into_par_iter().map(|w| w.finish(&motions, response)).collect();
     let sheets = finished.into_iter().collect::<Result<Vec<_>>>()?.concat();
     Ok((sheets, findings::warnings(plan, &source, &targets, notes)?))
 }

@@ -7,12 +7,12 @@ use super::parallel::{Shelf, in_order};
 use crate::bake::Plan;
 use crate::diagnostic::Result;
 use crate::finish::motion::{Draw, Footage, Key, Motion};
-use crate::finish::{Look, PaletteMap, palette_samples};
+use crate::finish::{Look, PaletteMap, SixWay, palette_samples};
 use crate::picture::{ColorSpace, Frame, Palette};
 use crate::raster::Drawn;
 use crate::recipe::{Output, Shorthand};
 use crate::render::Clip;
-use crate::scene::Map;
+use crate::scene::{Lighting, Map};
 
 /// Frames are shaded side by side while together they have no more pixels than this.
 const PIXELS_IN_FLIGHT: usize = 1 << 23;
@@ -26,6 +26,8 @@ pub struct Source {
     pub clips: Vec<Clip>,
     /// The other maps that are drawn.
     others: Vec<(Map, Vec<Clip>)>,
+    /// The colour under each of [`Lighting::SIX_WAY`], if those maps are wanted.
+    relit: Vec<Vec<Clip>>,
     footage: Option<Footage>,
     look: Look,
     /// Frames that were shaded early, for the palette.
@@ -37,6 +39,7 @@ pub struct Shaded {
     pub color: Drawn,
     /// Normals are missing where the scene has none to give.
     pub others: BTreeMap<Map, Frame>,
+    pub six_way: Option<SixWay>,
 }
 
 impl Source {
@@ -51,20 +54,23 @@ impl Source {
                 .one_of(cells.directions)
         });
         let has_normals = plan.scene.stages().iter().any(|(stage, _)| stage.has_normals);
-        let clips = |map| {
-            let first = Clip::new(&plan.scene, map)?;
+        let clips = |map, lighting| {
+            let first = Clip::lit(&plan.scene, map, lighting)?;
             (0..cells.directions)
                 .map(|direction| first.facing(direction))
                 .collect::<Result<Vec<_>>>()
         };
         let others = Map::drawn_for(outputs)
             .filter(|&map| map != Map::Color && (map != Map::Normal || has_normals))
-            .map(|map| Ok((map, clips(map)?)));
+            .map(|map| Ok((map, clips(map, map.lighting())?)));
+        let six_way = outputs.iter().any(|output| output.six_way);
+        let relit = Lighting::SIX_WAY.into_iter().filter(|_| six_way);
         let mut source = Self {
             plan: plan.clone(),
             cells,
-            clips: clips(Map::Color)?,
+            clips: clips(Map::Color, Lighting::Scene)?,
             others: others.collect::<Result<_>>()?,
+            relit: relit.map(|it| clips(Map::Color, it)).collect::<Result<_>>()?,
             footage,
             look: Look::new(settings, plan.scene.stage.color_space),
             early: Shelf::new(),
@@ -128,7 +134,11 @@ impl Source {
             }
             Ok((*map, frame))
         };
-        Ok(Shaded { color, others: self.others.iter().map(shade).collect::<Result<_>>()? })
+        let others = self.others.iter().map(shade).collect::<Result<_>>()?;
+        let mut relit =
+            self.relit.iter().map(|clips| self.finished(&clips[direction], index as f64));
+        let six_way = relit.next().map(|unlit| SixWay::new(&unlit?, relit)).transpose()?;
+        Ok(Shaded { color, others, six_way })
     }
 
     /// A frame with the true pictures on the way to the next, if motion vectors need them.
@@ -148,10 +158,12 @@ impl Source {
     }
 
     fn draw(&self, direction: usize) -> Draw<'_> {
-        Box::new(move |index| {
-            let mut frame = self.clips[direction].at(index)?.frame;
-            self.look.apply(&mut frame, self.progress(index));
-            Ok(frame)
-        })
+        Box::new(move |index| self.finished(&self.clips[direction], index))
+    }
+
+    fn finished(&self, clip: &Clip, index: f64) -> Result<Frame> {
+        let mut frame = clip.at(index)?.frame;
+        self.look.apply(&mut frame, self.progress(index));
+        Ok(frame)
     }
 }

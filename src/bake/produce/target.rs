@@ -3,7 +3,7 @@
 use super::{Cells, File};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engines::{self, Page, Sheet};
-use crate::finish::{Grid, Rect};
+use crate::finish::{Grid, Rect, Response};
 use crate::recipe::{Alpha, Engine, Format, MAX_ATLAS_SIDE, Output, OutputKind, Recipe};
 use crate::scene::Map;
 
@@ -208,6 +208,8 @@ impl<'a> Target<'a> {
                 flip_green: vectors.flip_green,
             }),
             normals_flip_green: self.output.normal_map.enabled().is_some_and(|map| map.flip_green),
+            shaded_in: self.project_space(),
+            response: baked.response,
         };
         let (plain, others) = self.engines();
         let second = (!others.is_empty()).then(|| (sheet(self.second_color()), others));
@@ -219,7 +221,7 @@ impl<'a> Target<'a> {
         let pages = self.pages(self.grid(window)?);
         let pictures = self.maps().flat_map(|map| (0..pages).map(move |page| self.path(map, page)));
         let mut files: Vec<_> = pictures.map(|path| File { path, sidecar: false }).collect();
-        let stand_in = Baked { window, fps: 1.0, motion_scale: 1.0 };
+        let stand_in = Baked { window, fps: 1.0, motion_scale: 1.0, response: Response::default() };
         for (sheet, engines) in self.sheets(&stand_in)? {
             let sidecars = engines::sidecars(&sheet, &engines)
                 .map_err(|error| error.at(self.recipe.place(&format!("{}.engines", self.key))))?;
@@ -234,4 +236,5 @@ pub struct Baked {
     pub window: Rect,
     pub fps: f64,
     pub motion_scale: f32,
+    pub response: Response,
 }

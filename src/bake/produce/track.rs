@@ -11,7 +11,9 @@ use super::target::Target;
 use crate::bake::Plan;
 use crate::diagnostic::Result;
 use crate::encode::{TextureFormat, Timing};
-use crate::finish::{self, Bitmap, CellStyle, Form, Patch, Rect, Rgba8, Rgba16, RgbaHalf, Storage};
+use crate::finish::{
+    self, Bitmap, CellStyle, Form, Half, Patch, Rect, Rgba8, Rgba16, RgbaHalf, Storage,
+};
 use crate::picture::{ColorSpace, Frame, decode_srgb};
 use crate::recipe::{Alpha, Engine, Format, Hex, OutputKind};
 use crate::scene::Map;
@@ -51,6 +53,8 @@ fn form(target: &Target, map: Map, linear: bool) -> Form {
     match (map, target.output.kind, target.output.background) {
         (Map::Normal | Map::Motion, ..) => Form::Premultiplied,
         (Map::Emission, ..) => Form::Matte([0.0; 3]),
+        (Map::Positive | Map::Negative, ..) if target.alpha() == Alpha::Straight => Form::Straight,
+        (Map::Positive | Map::Negative, ..) => Form::Premultiplied,
         (_, OutputKind::Gif, None) => matte(GIF_MATTE),
         (_, OutputKind::Gif, Some(Hex([.., 0]))) => Form::Cutout,
         (_, OutputKind::Apng, None | Some(Hex([.., 0]))) => Form::Straight,
@@ -95,14 +99,19 @@ struct Stream<'a, T> {
     destination: Destination<'a>,
     encoding: Encoding,
     style: CellStyle<T>,
-    held: Shelf<Patch<T>>,
+    /// Each frame, and its alpha if that is apart.
+    held: Shelf<(Patch<T>, Option<Patch<T>>)>,
     open: Option<(Rect, Pages<'a, T>)>,
 }
 
 impl<'a, T: Encodable> Stream<'a, T> {
     fn new(plan: &'a Plan, target: &'a Target, map: Map, destination: Destination<'a>) -> Self {
-        let encoding = encoding(plan, target, map);
+        let mut encoding = encoding(plan, target, map);
         let storage = encoding.storage;
+        if map == Map::Negative {
+            // Its alpha is emission, which must not weigh the colour in a mip.
+            encoding.storage.form = Form::Premultiplied;
+        }
         let clear = if map == Map::Normal { T::pack(finish::FLAT_NORMAL) } else { storage.clear() };
         let padding = plan.recipe.frame.padding as usize;
         let style = CellStyle { storage, clear, padding, scale: target.scale() };
@@ -117,7 +126,23 @@ impl<'a, T: Encodable> Stream<'a, T> {
                 None => finish::normals_from_height(color, settings, self.plan.recipe.frame.tile),
             });
         }
-        Cow::Borrowed(maps.others.get(&self.map).unwrap_or(color))
+        let half = if self.map == Map::Positive { Half::Positive } else { Half::Negative };
+        match maps.six_way.as_ref().filter(|_| self.map.is_six_way()) {
+            Some(six_way) => Cow::Owned(six_way.sides(half, color, self.is_straight())),
+            None => Cow::Borrowed(maps.others.get(&self.map).unwrap_or(color)),
+        }
+    }
+
+    fn is_straight(&self) -> bool {
+        self.style.storage.form == Form::Straight
+    }
+
+    /// What takes the place of the opacity, once the cell is made.
+    fn store_alpha(&self, maps: &Shaded) -> Option<Bitmap<T>> {
+        let six_way = maps.six_way.as_ref().filter(|_| self.map == Map::Negative)?;
+        let emission =
+            six_way.emission(&maps.color.frame, self.is_straight(), self.style.storage.srgb);
+        Some(finish::store(&emission, Storage { form: Form::Premultiplied, srgb: false }))
     }
 
     fn store(&self, maps: &Shaded) -> Bitmap<T> {
@@ -126,9 +151,13 @@ impl<'a, T: Encodable> Stream<'a, T> {
         finish::store_reblended(&self.frame(maps), other, self.style.storage)
     }
 
-    fn put(&self, index: usize, patch: Patch<T>) -> Result<()> {
+    fn put(&self, index: usize, (patch, alpha): (Patch<T>, Option<Patch<T>>)) -> Result<()> {
         let (window, pages) = self.open.as_ref().expect("the track is open");
-        pages.put(index, self.style.cell(patch, *window))
+        let mut cell = self.style.cell(patch, *window);
+        if let Some(alpha) = alpha {
+            self.style.replace_alpha(&mut cell, alpha, *window);
+        }
+        pages.put(index, cell)
     }
 }
 
@@ -140,7 +169,8 @@ impl<T: Encodable> Track for Stream<'_, T> {
     fn hold(&self, index: usize, maps: &Shaded) -> Option<Rect> {
         let patch = Patch::trimmed(&self.store(maps), self.style.clear);
         let bounds = patch.bounds();
-        self.held.put(index, patch);
+        let alpha = self.store_alpha(maps).map(|alpha| Patch::trimmed(&alpha, T::default()));
+        self.held.put(index, (patch, alpha));
         bounds
     }
 
@@ -161,6 +191,6 @@ impl<T: Encodable> Track for Stream<'_, T> {
     }
 
     fn write(&self, index: usize, maps: &Shaded) -> Result<()> {
-        self.put(index, Patch::whole(self.store(maps)))
+        self.put(index, (Patch::whole(self.store(maps)), self.store_alpha(maps).map(Patch::whole)))
     }
 }

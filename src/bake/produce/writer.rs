@@ -15,7 +15,7 @@ use crate::bake::Plan;
 use crate::diagnostic::Result;
 use crate::engines::{self, Sheet};
 use crate::finish::motion::{Motion, MotionMap};
-use crate::finish::{Bitmap, Rect, Rgba8, Rgba16};
+use crate::finish::{Bitmap, Rect, Response, Rgba8, Rgba16};
 use crate::recipe::OutputKind;
 use crate::scene::Map;
 
@@ -95,7 +95,7 @@ impl<'a> Writer<'a> {
         Ok(*self.window.insert(window))
     }
 
-    pub fn finish(mut self, motions: &[Motion]) -> Result<Vec<Sheet>> {
+    pub fn finish(mut self, motions: &[Motion], response: Response) -> Result<Vec<Sheet>> {
         let window = self.window.map_or_else(|| self.open(), Ok)?;
         let mut motion_scale = 0.0;
         if let Some(settings) = self.target.output.motion_vectors.enabled() {
@@ -107,7 +107,7 @@ impl<'a> Writer<'a> {
             }
         }
         let fps = self.plan.scene.timeline.fps();
-        let sheets = self.target.sheets(&Baked { window, fps, motion_scale })?;
+        let sheets = self.target.sheets(&Baked { window, fps, motion_scale, response })?;
         if let Destination::Files(sink) = self.destination {
             let existing = |path: &str| Some(String::from_utf8_lossy(&sink.existing(path)?).into());
             for (sheet, engines) in &sheets {

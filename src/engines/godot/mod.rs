@@ -18,7 +18,15 @@ pub fn sidecars(sheet: &Sheet) -> Vec<Sidecar<'_>> {
         resource(sheet, ".tscn", "gd_scene", scene),
     ];
     if sheet.pages.len() == 1 {
-        all.push(resource(sheet, "_3d.tscn", "gd_scene", particle_scene));
+        all.push(resource(sheet, "_3d.tscn", "gd_scene", |sheet| {
+            particle_scene(sheet, asset!("godot/particle.gdshader"), &[Map::Color])
+        }));
+    }
+    if sheet.plays_six_way() {
+        all.push(resource(sheet, "_six_way.tscn", "gd_scene", |sheet| {
+            let maps = [Map::Color, Map::Positive, Map::Negative, Map::Motion];
+            particle_scene(sheet, asset!("godot/six_way.gdshader"), &maps)
+        }));
     }
     if sheet.motion.is_some() {
         let code = |_: Existing| shader::text(sheet, asset!("godot/motion.gdshader"));
@@ -133,15 +141,24 @@ fn sprite_material(sheet: &Sheet) -> String {
     format!("[sub_resource type=\"CanvasItemMaterial\" id=\"material\"]\nblend_mode = {blend_mode}")
 }
 
-/// One particle, whose life is the clip.
-fn particle_scene(sheet: &Sheet) -> String {
+/// One particle, whose life is the clip. Its shader is given those of `maps` that there are.
+fn particle_scene(sheet: &Sheet, template: &str, maps: &[Map]) -> String {
+    let (mut textures, mut parameters) = (Vec::new(), Vec::new());
+    for (map, image) in sheet.pages[0].maps().filter(|(map, _)| maps.contains(map)) {
+        let (id, uniform) =
+            map.suffix().strip_prefix('_').map_or(("color", "atlas"), |it| (it, it));
+        textures
+            .push(format!("[ext_resource type=\"Texture2D\" path={} id=\"{id}\"]", quoted(image)));
+        parameters.push(format!("shader_parameter/{uniform} = ExtResource(\"{id}\")"));
+    }
     let ([width, height], [x, y]) = (sheet.cell.map(|side| side as f32), sheet.pivot_in_cell());
     let units = |x: f32, y: f32| format!("{}, {}", x / PIXELS_PER_UNIT, y / PIXELS_PER_UNIT);
     fill(
         asset!("godot/particle.tscn"),
         &[
-            ("color", &quoted(&sheet.pages[0].image)),
-            ("shader", &shader::text(sheet, asset!("godot/particle.gdshader"))),
+            ("textures", &textures.join("\n")),
+            ("parameters", &parameters.join("\n")),
+            ("shader", &shader::text(sheet, template)),
             ("size", &units(width, height)),
             ("centre", &units(width / 2.0 - x, y - height / 2.0)),
             ("name", &node_name(sheet)),

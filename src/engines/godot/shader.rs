@@ -2,7 +2,7 @@
 
 use crate::engines::Sheet;
 use crate::engines::sheet::Map;
-use crate::engines::template::{asset, fill, for_directions};
+use crate::engines::template::{asset, fill, for_directions, with_parts};
 use crate::picture::ColorSpace;
 use crate::recipe::Alpha;
 
@@ -10,20 +10,24 @@ use crate::recipe::Alpha;
 pub fn text(sheet: &Sheet, template: &str) -> String {
     let is_float = sheet.is_float(Map::Color);
     let linear = is_float || sheet.color_space == ColorSpace::Linear && !sheet.packed;
-    let blending = fill(
-        asset!("godot/blending.gdshaderinc"),
+    let parts = [
+        ("blending", asset!("godot/blending.gdshaderinc")),
+        ("playback", asset!("godot/playback.gdshaderinc")),
+        ("billboard", asset!("godot/billboard.gdshaderinc")),
+    ];
+    let [right, up] = sheet.motion_scale().unwrap_or_default();
+    fill(
+        &for_directions(&with_parts(template, &parts), sheet.directions),
         &[
             ("straight", &(sheet.alpha == Alpha::Straight)),
             ("additive", &(sheet.alpha == Alpha::Additive)),
             ("linear", &linear),
             ("decode", &(linear && !is_float)),
-        ],
-    );
-    let [right, up] = sheet.motion_scale().unwrap_or_default();
-    fill(
-        &for_directions(template, sheet.directions),
-        &[
-            ("blending", &blending.trim_end()),
+            ("lit_in_linear", &(sheet.shaded_in == ColorSpace::Linear)),
+            ("encoded", &sheet.encodes_six_way()),
+            ("hue", &sheet.six_way_hue()),
+            ("ambient", &format!("{:?}", sheet.response.ambient)),
+            ("blends", &sheet.blends_frames()),
             ("filter", &if sheet.pixel_art { "filter_nearest" } else { "filter_linear" }),
             ("mipmaps", &if sheet.pixel_art { "" } else { "_mipmap" }),
             ("grid", &format!("{}.0, {}.0", sheet.pages[0].columns, sheet.pages[0].rows)),

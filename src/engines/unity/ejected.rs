@@ -1,7 +1,8 @@
 //! A material for an effect's own shader, so that it runs live in Unity.
 
+use super::material::material_text;
 use super::yaml::Yaml;
-use super::{asset_meta, guid, material_text};
+use super::{asset_meta, guid};
 use crate::engines::template::{asset, join_like, lines_of};
 use crate::picture::{Filter, Shape, Texture, Wrap};
 use crate::scene::{Control, Parameter};

@@ -1,26 +1,24 @@
 //! Unity: import settings, a clip with a prefab that plays it, and materials.
 
 mod ejected;
+mod material;
 mod settings;
 mod texture;
 mod yaml;
 
 pub use self::ejected::{Slot, live_material};
 
-use self::texture::{TEXTURE_ID, Texture};
+use self::texture::Texture;
 use self::yaml::{Yaml, scalar};
 use super::sheet::Map;
-use super::template::{asset, fill, for_directions, join_like, lines_of};
+use super::template::{asset, fill, join_like, lines_of};
 use super::{Existing, Sheet, Sidecar};
-use crate::picture::Shape;
 use crate::recipe::Alpha;
 
 /// The file ids that Unity gives to the main object of each kind of asset.
 const CLIP_ID: &str = "7400000";
 const CONTROLLER_ID: &str = "9100000";
-const CUBEMAP_ID: &str = "8900000";
 const MATERIAL_ID: &str = "2100000";
-const SHADER_ID: &str = "4800000";
 /// Of a controller's first state, which is its default.
 const STATE_ID: usize = 110_200_000;
 const SPRITES_DEFAULT: &str = "{fileID: 10754, guid: 0000000000000000f000000000000000, type: 0}";
@@ -49,16 +47,7 @@ pub fn sidecars(sheet: &Sheet, uses: Uses) -> Vec<Sidecar<'_>> {
         all.extend(asset(sheet, ".controller", |existing| controller(sheet, existing)));
         all.extend(asset(sheet, ".prefab", move |existing| prefab(sheet, uses, existing)));
     }
-    if uses.particles || sheet.alpha != Alpha::Straight {
-        all.extend(asset(sheet, "_blend.shader", |_| shader(sheet, asset!("unity/blend.shader"))));
-        all.extend(asset(sheet, "_blend.mat", |existing| material(sheet, "_blend", existing)));
-    }
-    if sheet.motion.is_some() {
-        all.extend(asset(sheet, "_motion.shader", |_| {
-            shader(sheet, asset!("unity/motion.shader"))
-        }));
-        all.extend(asset(sheet, "_motion.mat", |existing| material(sheet, "_motion", existing)));
-    }
+    all.extend(material::sidecars(sheet, uses));
     all
 }
 
@@ -198,62 +187,6 @@ fn prefab(sheet: &Sheet, uses: Uses, existing: Existing) -> String {
             ("material", &material),
             ("sprite", &sprites(sheet, uses, existing)[0]),
             ("controller", &sibling(CONTROLLER_ID, ".controller")),
-        ],
-    )
-}
-
-fn material(sheet: &Sheet, suffix: &str, existing: Existing) -> String {
-    let (name, page) = (format!("{}{suffix}", sheet.name), &sheet.pages[0]);
-    let motion = page.file(Map::Motion).filter(|_| suffix == "_motion");
-    let textures = [("_MainTex", Some(&*page.image)), ("_MotionTex", motion)].into_iter();
-    let textures =
-        textures.flat_map(|(property, file)| Some((property, Shape::Flat, guid(file?, existing))));
-    material_text(&name, &guid(&format!("{name}.shader"), existing), textures)
-}
-
-/// The shader and each property's texture are given by GUID.
-fn material_text<'a>(
-    name: &str,
-    shader: &str,
-    textures: impl Iterator<Item = (&'a str, Shape, String)>,
-) -> String {
-    let mut slots = String::new();
-    for (property, shape, guid) in textures {
-        let texture = link(if shape == Shape::Cube { CUBEMAP_ID } else { TEXTURE_ID }, &guid);
-        slots += &format!(
-            "\n    - {property}:\n        m_Texture: {texture}\
-             \n        m_Scale: {{x: 1, y: 1}}\n        m_Offset: {{x: 0, y: 0}}"
-        );
-    }
-    let slots = if slots.is_empty() { " []" } else { &slots };
-    fill(
-        asset!("unity/material.mat"),
-        &[("name", &scalar(name)), ("shader", &link(SHADER_ID, shader)), ("textures", &slots)],
-    )
-}
-
-fn shader(sheet: &Sheet, template: &str) -> String {
-    let [right, up] = sheet.motion_scale().unwrap_or_default();
-    // ShaderLab's strings have no escapes.
-    let name = sheet.name.replace(|c: char| c.is_control() || "\"\\/".contains(c), "_");
-    let premultiply = match sheet.alpha {
-        Alpha::Straight => "float4(texel.rgb * texel.a, texel.a)",
-        Alpha::Premultiplied => "texel",
-        Alpha::Additive => "float4(texel.rgb, 0)",
-    };
-    fill(
-        &for_directions(template, sheet.directions),
-        &[
-            ("name", &name),
-            ("premultiply", &premultiply),
-            ("columns", &sheet.pages[0].columns),
-            ("rows", &sheet.pages[0].rows),
-            ("frames", &sheet.frames_per_direction()),
-            ("last_direction", &(sheet.directions - 1)),
-            ("block", &sheet.rows_per_direction()),
-            ("fps", &(sheet.fps as f32)),
-            ("loops", &u8::from(sheet.looping)),
-            ("scale", &format!("{right}, {up}")),
         ],
     )
 }

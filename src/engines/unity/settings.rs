@@ -33,6 +33,7 @@ impl Texture<'_> {
         let is_normal = map == Map::Normal;
         // A particle that blends frames reads past the last cell, and must find the first there.
         let clamp = usize::from(!(uses.particles && sheet.looping));
+        let needs_alpha = map == Map::Color || map.is_six_way();
         // Unity compresses float colour as BC6H, which has no alpha.
         let is_float = sheet.is_float(map);
         let compression = if is_float || map == Map::Motion || sheet.pixel_art { 0 } else { 2 };
@@ -46,10 +47,10 @@ impl Texture<'_> {
             ("nPOTScale", 0, false),
             ("maxTextureSize", size_limit, false),
             ("platformSettings.maxTextureSize", size_limit, false),
-            ("platformSettings.textureCompression", compression, is_float && map == Map::Color),
+            ("platformSettings.textureCompression", compression, is_float && needs_alpha),
             ("mipmaps.enableMipMap", (uses.particles && !sheet.pixel_art).into(), false),
             ("mipmaps.sRGBTexture", srgb.into(), !srgb),
-            ("alphaUsage", (map != Map::Motion).into(), map == Map::Color && !straight),
+            ("alphaUsage", (map != Map::Motion).into(), needs_alpha && !straight),
             ("alphaIsTransparency", straight.into(), !straight),
             ("bumpmap.flipGreenChannel", (is_normal && sheet.normals_flip_green).into(), false),
             ("textureSettings.filterMode", (!point).into(), false),

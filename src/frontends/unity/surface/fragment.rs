@@ -35,14 +35,12 @@ impl Generator<'_> {
         let tint = surface.value("finalcolor").map(|name| format!("{name}(surfaceInput, s, c);"));
         let opaque = if surface.alpha() == Alpha::Opaque { "c.a = 1;" } else { "" };
         let finish = match map {
-            Map::Color | Map::Gamma | Map::Linear | Map::Motion => {
-                format!("{emission}\n{}", tint.unwrap_or_default())
-            }
             Map::Emission => format!("c.rgb = 0;\n{emission}"),
             Map::Normal => {
                 let normal = if self.writes_normal { "s.Normal" } else { "i.normal" };
                 format!("c.rgb = flipbake_EncodeNormal({normal});")
             }
+            _ => format!("{emission}\n{}", tint.unwrap_or_default()),
         };
         Ok(format!(
             "{uniforms}
