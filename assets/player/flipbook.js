@@ -26,7 +26,8 @@ import { lightNormals, lightSixWay } from "./lighting.js";
  * @property {object} [positive]
  * @property {object} [negative]
  * @property {{ color_space: Space, hue?: number[], ambient: number }} [six_way]
- * @property {{ scale: number, flip_green?: boolean }} [motion]
+ * @property {{ scale: number, flip_green?: boolean, cell?: number[] }} [motion] `cell` is the size
+ *   that the vectors are fractions of, if the frames are no longer trimmed to it.
  *
  * @typedef {Float32Array} Layer Premultiplied, in the blending space: light in RGB, coverage in A.
  *
@@ -154,19 +155,20 @@ export class Flipbook {
       return;
     }
     const vectors = this.cell("motion", frame);
+    const { cell: [across, down] = [width, height], flip_green: isFlipped } = this.layout.motion ?? {};
     // Rows run down.
-    const greenReach = this.layout.motion?.flip_green ? reach : -reach;
+    const [redReach, greenReach] = [reach * across, (isFlipped ? reach : -reach) * down];
     for (let y = 0, to = 0; y < height; y++) {
       for (let x = 0; x < width; x++, to += 4) {
-        const u = clamp(x + (vectors[to] / 127.5 - 1) * reach * width, width - 1);
-        const v = clamp(y + (vectors[to + 1] / 127.5 - 1) * greenReach * height, height - 1);
+        const u = clamp(x + (vectors[to] / 127.5 - 1) * redReach, width - 1);
+        const v = clamp(y + (vectors[to + 1] / 127.5 - 1) * greenReach, height - 1);
         const left = Math.floor(u);
         const top = Math.floor(v);
         const right = u > left ? 4 : 0;
-        const down = v > top ? width * 4 : 0;
+        const below = v > top ? width * 4 : 0;
         for (let c = 0, at = (top * width + left) * 4; c < 4; c++, at++) {
           const upper = mix(layer[at], layer[at + right], u - left);
-          const lower = mix(layer[at + down], layer[at + down + right], u - left);
+          const lower = mix(layer[at + below], layer[at + below + right], u - left);
           mixed[to + c] += mix(upper, lower, v - top) * weight;
         }
       }

@@ -32,6 +32,8 @@ pub enum Command {
     },
     /// Play and tune recipes on a live page, served on loopback
     Preview(Preview),
+    /// Write one HTML file that plays every flipbook in an output folder
+    Review(Review),
     /// Print the recipe's JSON Schema, for editors
     Schema,
     /// Print a shell's completion script
@@ -113,6 +115,19 @@ pub struct Preview {
     /// The port on 127.0.0.1 [default: 7878, or any free one]
     #[arg(short, long)]
     pub port: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct Review {
+    /// The output folder
+    #[arg(default_value = "out", value_hint = ValueHint::DirPath)]
+    pub dir: PathBuf,
+    /// The page to write. It replaces an earlier one, and no other file
+    #[arg(long, value_name = "FILE")]
+    pub to: PathBuf,
+    /// Show what has changed since this output folder
+    #[arg(long, value_name = "OLD_DIR", value_hint = ValueHint::DirPath)]
+    pub against: Option<PathBuf>,
 }
 
 impl Work {

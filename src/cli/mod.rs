@@ -11,6 +11,8 @@ pub(crate) mod new;
 mod preview;
 mod print;
 mod reporter;
+mod review;
+mod texture_memory;
 mod watch;
 
 use std::process::ExitCode;
@@ -39,6 +41,7 @@ fn run(command: Command) -> Result<bool> {
         Command::Bake(arguments) => return bake::bake(&arguments),
         Command::Check(arguments) => return bake::check(&arguments),
         Command::Preview(arguments) => match preview::serve(arguments)? {},
+        Command::Review(arguments) => return review::write(&arguments),
         Command::New(arguments) => {
             let written = new::write(&arguments, &workers(None)?)?;
             written.iter().map(|path| format!("{}\n", path.display())).collect()

@@ -24,6 +24,7 @@ mod playback;
 mod prefabs;
 mod preview;
 mod released;
+mod review;
 mod safety;
 mod six_way;
 mod stand_ins;

@@ -4,10 +4,13 @@
 //! by copying. Projects commit records: every later release must read this format.
 
 use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::content::Found;
+use super::folder::cannot;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::BUILD;
 
@@ -81,6 +84,13 @@ impl Record {
     /// Lower case, so that a job renamed by case alone finds its record on every file system.
     pub fn path(job: &str) -> String {
         format!("{FOLDER}/{}.json", job.to_lowercase())
+    }
+
+    /// Those of every job that has baked into `out`.
+    pub fn all_in(out: &Path) -> Result<Vec<Self>> {
+        let entries = fs::read_dir(out.join(FOLDER)).into_iter().flatten().flatten();
+        let paths = entries.map(|entry| entry.path()).filter(|path| path.is_file());
+        paths.map(|path| Self::parse(&fs::read(&path).map_err(cannot("read", &path))?)).collect()
     }
 
     /// A record damaged by a merge conflict or a crash claims no file.

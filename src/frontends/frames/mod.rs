@@ -19,8 +19,9 @@ use std::sync::Arc;
 
 use image::ImageFormat;
 
+pub use self::animation::Spool;
 use self::player::Player;
-use self::sequence::Sequence;
+pub use self::sequence::Sequence;
 use super::unity::ShaderFile;
 use super::{Compiled, Effect, Reflection, Shader};
 use crate::diagnostic::{Diagnostic, Result, Source};

@@ -126,6 +126,10 @@ impl Spool {
         Ok(Self { file: file.into(), bounds })
     }
 
+    pub fn pictures(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
     /// As RGBA.
     pub fn picture(&self, index: usize) -> Result<DynamicImage> {
         let read = || -> Fallible<_> {
