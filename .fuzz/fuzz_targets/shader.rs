@@ -1,11 +1,11 @@
-//! Any bytes as a `.shader` file, and as bare HLSL, give passes or a message.
+//! Any bytes as a `.shader` file, and as bare code of each dialect, give passes or a message.
 
 #![no_main]
 
 use std::sync::Arc;
 
 use flipbake::internals::diagnostic::{Diagnostic, Result, Source};
-use flipbake::internals::lang::{Includes, Unit};
+use flipbake::internals::lang::{Dialect, Includes, Unit, shader_type};
 use flipbake::internals::frontends::unity::{Shader, UserFiles, Variant};
 
 /// Every file of the user's is missing, but for the authors' library.
@@ -43,9 +43,28 @@ fn hlsl(source: &Arc<Source>) -> Result<()> {
     unit.compile("vert", "frag").map(drop)
 }
 
+/// Runs the `shade` of GLSL or Godot code, and its `place` first if it has one.
+fn glsl(dialect: Dialect, source: &Arc<Source>) -> Result<()> {
+    let whole = |source: &Arc<Source>| source.place(0..source.text.len());
+    let mut unit = Unit::default();
+    shader_type(&whole(source));
+    unit.append_in(dialect, &whole(source), &Library)?;
+    unit.interface()?;
+    unit.settings("render_mode");
+    let place = if unit.signatures("place").is_empty() { "" } else { "place();" };
+    let entry_points = format!(
+        "float4 vert() : SV_Position {{ {place} return 0; }}
+        float4 frag() : SV_Target {{ return shade(); }}"
+    );
+    unit.append(&whole(&Source::new("entry points", entry_points)), &Library)?;
+    unit.compile("vert", "frag").map(drop)
+}
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let source = Source::decode("fuzz.shader", bytes);
-    for error in [shader(&source), hlsl(&source)].into_iter().filter_map(Result::err) {
+    let results =
+        [shader(&source), hlsl(&source), glsl(Dialect::Glsl, &source), glsl(Dialect::Godot, &source)];
+    for error in results.into_iter().filter_map(Result::err) {
         error.render(false);
     }
 });

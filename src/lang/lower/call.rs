@@ -1,5 +1,6 @@
 //! Calls, which are all inlined.
 
+use super::overload::is_embedded;
 use super::reference::Reference;
 use super::wire::Typed;
 use super::{Local, Lowering, glsl, intrinsic, intrinsic_inputs};
@@ -149,6 +150,7 @@ impl<'a> Lowering<'a> {
         let call = self.texts.place(callee.span);
         let call = call.origin().map_or(call, |origin| origin.place);
         match &error.place {
+            Some(place) if is_embedded(&call) && !is_embedded(place) => error,
             Some(place) if place.source().name != call.source().name && error.help.len() < 4 => {
                 error.help(format!("reached through `{}` at {call:?}", self.spelling(callee.name)))
             }

@@ -1,17 +1,18 @@
-//! Entry points: what semantics read, and how the two stages are joined.
+//! Entry points, and the ports that their parameters and results stand for.
 
 use std::cell::RefCell;
 
 use super::Lowering;
-use super::convert::convert_scalar;
+use super::link::{
+    COLOR, DEPTH, Link, Output, POSITION, Port, UNSUPPORTED, four_floats, no_number,
+};
 use super::wire::{Typed, Wire};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{self, Interpolation, Outputs, Stages, Value, fragment_input, vertex_input};
+use crate::ir::{self, Interpolation, Outputs, Stages, vertex_input};
 use crate::lang::limits;
 use crate::lang::syntax::{Declarations, Function, Identifier, Variable};
 use crate::lang::token::Texts;
 use crate::lang::types::{Scalar, Type};
-use crate::math::Lane;
 
 pub fn stages(
     texts: &Texts,
@@ -65,18 +66,6 @@ pub fn stages(
     })
 }
 
-const POSITION: &[&str] = &["SV_POSITION", "POSITION", "VPOS", "WPOS"];
-/// A returned value with no semantic is the colour too.
-const COLOR: &[&str] = &["SV_TARGET", "COLOR", ""];
-const DEPTH: &[&str] = &["SV_DEPTH", "DEPTH", "SV_DEPTHGREATEREQUAL", "SV_DEPTHLESSEQUAL"];
-const UNSUPPORTED: &[&str] = &[
-    "SV_CLIPDISTANCE",
-    "SV_CULLDISTANCE",
-    "SV_COVERAGE",
-    "SV_PRIMITIVEID",
-    "SV_STENCILREF",
-    "SV_BARYCENTRICS",
-];
 /// What a mesh here does not have, and a single instance's number.
 const ABSENT_ATTRIBUTES: &[&str] = &[
     "TEXCOORD",
@@ -92,18 +81,6 @@ const ABSENT_ATTRIBUTES: &[&str] = &[
     "SV_INSTANCEID",
 ];
 
-/// One vector that enters or leaves a stage.
-struct Port {
-    /// In upper case, without its index. Empty if there is none.
-    semantic: String,
-    index: u32,
-    /// The parameter or member that it belongs to.
-    owner: Identifier,
-    scalar: Scalar,
-    length: usize,
-    interpolation: Option<Interpolation>,
-}
-
 /// What a parameter or a member passes on to all that it holds.
 #[derive(Clone, Copy)]
 struct Context {
@@ -111,132 +88,7 @@ struct Context {
     interpolation: Option<Interpolation>,
 }
 
-type Output<'a> = (Port, Vec<Wire<'a>>);
 type ReadInput<'r, 'a> = dyn FnMut(&Lowering<'a>, &Port) -> Result<Vec<Wire<'a>>> + 'r;
-
-impl Port {
-    fn has(&self, semantics: &[&str]) -> bool {
-        semantics.contains(&self.semantic.as_str())
-    }
-
-    fn is(&self, semantics: &[&str]) -> bool {
-        self.has(semantics) && self.index == 0
-    }
-
-    fn unsupported(&self, texts: &Texts) -> Diagnostic {
-        texts.error(
-            self.owner.span,
-            format!("the semantic `{}` is not supported here", self.semantic),
-        )
-    }
-
-    /// The port's parts from a source's, filled out as a GPU does: with 0, 0, 0, 1.
-    fn fill<'a>(
-        &self,
-        lowering: &Lowering<'a>,
-        kind: Scalar,
-        source: &[Wire<'a>],
-    ) -> Vec<Wire<'a>> {
-        let part = |index: usize| match source.get(index) {
-            Some(&wire) => convert_scalar(wire, kind, self.scalar),
-            None => convert_scalar(lowering.constant(index == 3), Scalar::Bool, self.scalar),
-        };
-        (0..self.length).map(part).collect()
-    }
-}
-
-fn four_floats((port, parts): &Output) -> Vec<Value> {
-    let part = |index: usize| match parts.get(index) {
-        Some(&wire) => convert_scalar(wire, port.scalar, Scalar::Float),
-        None => parts[0].float(if index == 3 { 1.0 } else { 0.0 }),
-    };
-    (0..4).map(|index| part(index).value).collect()
-}
-
-/// Makes a varying of each vertex output that the fragment function asks for.
-struct Link<'w, 'a> {
-    written: &'w [Output<'a>],
-    outputs: Outputs<Value>,
-    varyings: Vec<Interpolation>,
-}
-
-impl Link<'_, '_> {
-    fn fragment_input<'f>(
-        &mut self,
-        lowering: &Lowering<'f>,
-        port: &Port,
-    ) -> Result<Vec<Wire<'f>>> {
-        let front = || lowering.inputs_from(fragment_input::FRONT_FACE, 1)[0];
-        let (kind, source) = match port.semantic.as_str() {
-            _ if port.is(POSITION) => {
-                (Scalar::Float, lowering.inputs_from(fragment_input::POSITION, 4))
-            }
-            "VFACE" | "FACE" if port.scalar != Scalar::Bool => {
-                (Scalar::Float, vec![front().select(1.0, -1.0)])
-            }
-            "VFACE" | "FACE" | "SV_ISFRONTFACE" => (Scalar::Bool, vec![front()]),
-            _ if port.has(UNSUPPORTED) => return Err(port.unsupported(lowering.texts)),
-            _ => return self.varying(lowering, port),
-        };
-        Ok(port.fill(lowering, kind, &source))
-    }
-
-    /// Names settle what semantics leave open: Cg let members share a semantic, or have none.
-    fn varying<'f>(&mut self, lowering: &Lowering<'f>, port: &Port) -> Result<Vec<Wire<'f>>> {
-        let mut alike = (self.written.iter())
-            .filter(|(other, _)| (&other.semantic, other.index) == (&port.semantic, port.index));
-        let namesake = alike.clone().find(|(other, _)| other.owner.name == port.owner.name);
-        let Some((source, parts)) =
-            namesake.or_else(|| alike.next().filter(|_| !port.semantic.is_empty()))
-        else {
-            return Ok(vec![lowering.constant(0); port.length]);
-        };
-        let parts = &parts[..parts.len().min(port.length)];
-        let inputs =
-            parts.iter().map(|part| self.pass(lowering, *part, source.scalar, port.interpolation));
-        Ok(port.fill(lowering, source.scalar, &inputs.collect::<Result<Vec<_>>>()?))
-    }
-
-    /// A global that is declared `varying`.
-    fn global<'f>(
-        &mut self,
-        lowering: &Lowering<'f>,
-        variable: &Variable,
-        value: &Typed,
-    ) -> Result<Vec<Wire<'f>>> {
-        let pass = |(&part, scalar): (&Wire, Option<Scalar>)| {
-            self.pass(
-                lowering,
-                part,
-                scalar.ok_or_else(no_number)?,
-                variable.modifiers.interpolation,
-            )
-        };
-        value.parts.iter().zip(value.ty.parts()).map(pass).collect()
-    }
-
-    /// Hands one number from the vertex stage to the fragment stage.
-    fn pass<'f>(
-        &mut self,
-        lowering: &Lowering<'f>,
-        part: Wire,
-        scalar: Scalar,
-        interpolation: Option<Interpolation>,
-    ) -> Result<Wire<'f>> {
-        let index = self.varyings.len();
-        limits::VARYINGS.check(index + 1)?;
-        self.outputs.insert(ir::Output::Varying(index), part.value);
-        self.varyings.push(match scalar {
-            Scalar::Float => interpolation.unwrap_or(Interpolation::Perspective),
-            _ => Interpolation::Flat,
-        });
-        Ok(lowering.emit(|code| code.input(fragment_input::FIRST_VARYING + index as u32)))
-    }
-}
-
-fn no_number() -> Diagnostic {
-    Diagnostic::error("a texture or sampler cannot pass between stages")
-}
 
 impl<'a> Lowering<'a> {
     fn entry_point(&self, name: &str, stage: &str) -> Result<&'a Function> {
@@ -250,7 +102,7 @@ impl<'a> Lowering<'a> {
         )
     }
 
-    fn inputs_from(&self, first: u32, count: usize) -> Vec<Wire<'a>> {
+    pub(super) fn inputs_from(&self, first: u32, count: usize) -> Vec<Wire<'a>> {
         (first..first + count as u32).map(|index| self.emit(|code| code.input(index))).collect()
     }
 

@@ -1,6 +1,7 @@
 //! Intrinsics on whole vectors and matrices. Each gets as many values as its table row says.
 
-use super::intrinsic::{mad, reciprocal, unify};
+use super::formula::{mad, reciprocal};
+use super::intrinsic::unify;
 use super::operator::{self, scalar_binary};
 use super::wire::{Typed, Wire};
 use crate::diagnostic::{Diagnostic, Result};

@@ -6,15 +6,18 @@
 //! expression or statement on its way out.
 
 mod call;
+mod choice;
 mod construct;
 mod convert;
 mod entry;
 mod expression;
+mod formula;
 mod geometry;
 mod global;
 mod glsl;
 mod interface;
 mod intrinsic;
+mod link;
 mod operand;
 mod operator;
 mod overload;

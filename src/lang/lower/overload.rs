@@ -3,9 +3,14 @@
 use super::Lowering;
 use super::call::Argument;
 use super::rank::Rank;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::lang::syntax::{Declarations, Function, Identifier, Variable};
 use crate::lang::types::Type;
+
+/// A source that is no file has a name such as `<unity>/Core.hlsl`.
+pub fn is_embedded(place: &Place) -> bool {
+    place.source().name.starts_with('<')
+}
 
 fn are_alike(a: &[Type], b: &[Type]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_like(b))
@@ -47,15 +52,10 @@ impl<'a> Lowering<'a> {
         };
         // Our own include files do not spell precisions as the engine's do, so precision alone
         // neither puts one of their functions before the shader's nor makes a function call itself.
-        let yields = self.is_inlining(best) || self.is_embedded(best);
+        let yields = self.is_inlining(best) || is_embedded(&self.texts.place(best.name.span));
         let mut others = viable.iter().filter(|_| yields);
         let twin = others.find(|(_, other, own)| !self.is_inlining(other) && are_alike(own, types));
         Ok(Some((twin.map_or(best, |found| found.1), rank)))
-    }
-
-    /// A source that is no file has a name such as `<unity>/Core.hlsl`.
-    fn is_embedded(&self, function: &Function) -> bool {
-        self.texts.place(function.name.span).source().name.starts_with('<')
     }
 
     /// The function with a body that a prototype stands for. `owner` is a method's struct.

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Builder, Op, Value, Word};
 use crate::lang::types::{Form, Numeric, Scalar, Type};
-use crate::math::Symbolic;
+use crate::math::{Lane, Symbolic};
 
 /// One scalar.
 #[derive(Clone, Copy)]
@@ -42,9 +42,28 @@ impl Symbolic for Wire<'_> {
         if let (Op::Select, Some(mask)) = (op, args[0].known()) {
             return args[if mask == Word::FALSE { 2 } else { 1 }];
         }
+        if let Some(rest) = without_zero_product(op, args) {
+            return rest;
+        }
         let values: [Value; 3] = std::array::from_fn(|i| args[i.min(args.len() - 1)].value);
         args[0].emit(|code| code.op(op, &values[..args.len()]))
     }
+}
+
+/// As in the compilers of GPUs, a constant zero times anything is zero, be that infinite or NaN.
+/// Shaders turn terms off this way, and it spares most of the work of a rotation matrix.
+fn without_zero_product<'a>(op: Op, args: &[Wire<'a>]) -> Option<Wire<'a>> {
+    if !matches!(op, Op::Mul | Op::MulAdd | Op::NegMulAdd | Op::MulSub) {
+        return None;
+    }
+    let ([Some(factor), None] | [None, Some(factor)]) = [args[0].known(), args[1].known()] else {
+        return None;
+    };
+    (factor.float() == 0.0).then(|| match op {
+        Op::Mul => args[0].float(0.0),
+        Op::MulSub => args[2].neg(),
+        _ => args[2],
+    })
 }
 
 /// A value of any type, as its parts.

@@ -62,6 +62,8 @@ impl Parser<'_> {
         if may_stand_alone && self.eat(";") {
             return Ok(found);
         }
+        // GLSL's grammar allows `struct S { … }, s;`.
+        self.at += usize::from(!is_hlsl && self.peek() == ",");
         if self.is_word_ahead(0) && matches!(self.ahead(1), "(" | "::") {
             found.push(Declaration::Function(self.function(ty)?));
             return Ok(found);

@@ -1,6 +1,7 @@
 //! The C preprocessor's directives.
 
 mod condition;
+mod directive;
 mod macros;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use super::lex::lex;
 use super::token::{Span, Texts, Token, TokenKind, whole};
 use super::{Dialect, limits};
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
+use directive::{Directive, VERBS, Verb, lines, path_in};
 use macros::Macros;
 
 /// Finds the files that `#include` names.
@@ -55,83 +57,6 @@ fn scan<T>(piece: &Place, verb: Verb, read: impl Fn(&Directive, &Texts) -> T) ->
         .filter(|directive| directive.verb == verb)
         .map(|directive| read(&directive, &texts))
         .collect()
-}
-
-/// The path between the quotes or angle brackets of an `#include`.
-fn path_in(operand: &[Token], texts: &Texts) -> Option<String> {
-    let written = match operand.first() {
-        Some(first) if first.kind == TokenKind::Quoted => texts.spell(&operand[..1]),
-        _ => texts.spell(operand),
-    };
-    Some(written.strip_prefix(['"', '<'])?.strip_suffix(['"', '>'])?.to_owned())
-}
-
-fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
-    tokens.chunk_by(|_, next| !next.starts_line)
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Verb {
-    If,
-    IfDefined,
-    IfUndefined,
-    ElseIf,
-    Else,
-    EndIf,
-    Define,
-    Undefine,
-    Include,
-    IncludeWithPragmas,
-    Pragma,
-    Error,
-    Version,
-    Ignored,
-    Unknown,
-}
-
-const VERBS: &[(&str, Verb)] = &[
-    ("define", Verb::Define),
-    ("if", Verb::If),
-    ("ifdef", Verb::IfDefined),
-    ("ifndef", Verb::IfUndefined),
-    ("elif", Verb::ElseIf),
-    ("else", Verb::Else),
-    ("endif", Verb::EndIf),
-    ("undef", Verb::Undefine),
-    ("include", Verb::Include),
-    ("include_with_pragmas", Verb::IncludeWithPragmas),
-    ("pragma", Verb::Pragma),
-    ("error", Verb::Error),
-    ("version", Verb::Version),
-    ("extension", Verb::Ignored),
-    ("warning", Verb::Ignored),
-    ("line", Verb::Ignored),
-    ("define_for_platform_compiler", Verb::Ignored),
-];
-
-struct Directive<'t> {
-    verb: Verb,
-    rest: &'t [Token],
-    span: Span,
-}
-
-impl<'t> Directive<'t> {
-    fn of(line: &'t [Token], texts: &Texts) -> Option<Self> {
-        if texts.spelling(line[0].name) != "#" {
-            return None;
-        }
-        let verb = line.get(1).map_or(Verb::Ignored, |word| {
-            let known = VERBS.iter().find(|(name, _)| *name == texts.spelling(word.name));
-            known.map_or(Verb::Unknown, |&(_, verb)| verb)
-        });
-        let span = line[0].span.to(line[line.len() - 1].span);
-        Some(Self { verb, rest: line.get(2..).unwrap_or_default(), span })
-    }
-
-    fn subject(&self) -> Result<&Token> {
-        let name = self.rest.first().filter(|token| token.is_word());
-        name.ok_or_else(|| Diagnostic::error("this directive needs a macro's name"))
-    }
 }
 
 /// An `#if` that is still open.

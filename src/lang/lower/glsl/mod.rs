@@ -11,11 +11,12 @@ use rustc_hash::FxHashMap;
 use super::Lowering;
 use super::call::Argument;
 use super::convert::convert_scalar;
+use super::formula::{asinh, from_half, mix, sign, to_half};
 use super::geometry;
-use super::intrinsic::{self, Intrinsic, sign};
+use super::intrinsic::{self, Intrinsic};
 use super::operator::{self, scalar_binary};
 use super::texture::Lookup;
-use super::wire::{Typed, Wire};
+use super::wire::Typed;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::syntax::{Binary, Identifier, Unary};
 use crate::lang::types::Scalar;
@@ -92,12 +93,12 @@ const OWN: &[(&str, &str, Intrinsic)] = &[
     ("packUnorm4x8", "4", Whole(1, |x| Ok(bits::pack(&x[0], bits::to_unorm)))),
     ("packSnorm2x16", "2", Whole(1, |x| Ok(bits::pack(&x[0], bits::to_snorm)))),
     ("packSnorm4x8", "4", Whole(1, |x| Ok(bits::pack(&x[0], bits::to_snorm)))),
-    ("packHalf2x16", "2", Whole(1, |x| Ok(bits::pack(&x[0], |x, _| intrinsic::to_half(x))))),
+    ("packHalf2x16", "2", Whole(1, |x| Ok(bits::pack(&x[0], |x, _| to_half(x))))),
     ("unpackUnorm2x16", "i", Whole(1, |x| Ok(bits::unpack(&x[0], 2, bits::from_unorm)))),
     ("unpackUnorm4x8", "i", Whole(1, |x| Ok(bits::unpack(&x[0], 4, bits::from_unorm)))),
     ("unpackSnorm2x16", "i", Whole(1, |x| Ok(bits::unpack(&x[0], 2, bits::from_snorm)))),
     ("unpackSnorm4x8", "i", Whole(1, |x| Ok(bits::unpack(&x[0], 4, bits::from_snorm)))),
-    ("unpackHalf2x16", "i", Whole(1, |x| Ok(bits::unpack(&x[0], 2, |x, _| intrinsic::from_half(x))))),
+    ("unpackHalf2x16", "i", Whole(1, |x| Ok(bits::unpack(&x[0], 2, |x, _| from_half(x))))),
     ("texture texture1D texture2D texture3D textureCube", "TP TPf", Sampler(Sample(Lookup::Plain))),
     ("textureOffset", "TPO TPOf", Sampler(Sample(Lookup::Plain))),
     ("textureLod texture2DLod texture3DLod textureCubeLod", "TPf", Sampler(Sample(Lookup::Level))),
@@ -178,19 +179,5 @@ impl<'a> Lowering<'a> {
         overloads(text).iter().fold(self.no_overload(name, &[], arguments), |error, overload| {
             error.help(format!("there is `{text}({})`", signature::spell(overload.signature)))
         })
-    }
-}
-
-fn asinh(x: Wire) -> Wire {
-    x.abs().add(x.mul_add(x, 1.0).sqrt()).log().or(x.and(-0.0))
-}
-
-/// Exact at both ends, so that a huge `from` does not swamp `to`. A difference that folds is
-/// cheaper.
-fn mix<'a>(from: Wire<'a>, to: Wire<'a>, fraction: Wire<'a>) -> Wire<'a> {
-    match [from, to].map(|end| end.known().map(f32::from)) {
-        [Some(a), Some(b)] if a + (b - a) == b => fraction.mul_add(to.sub(from), from),
-        [Some(0.0), _] => fraction.mul(to),
-        _ => fraction.mul_add(to, fraction.neg_mul_add(from, from)),
     }
 }

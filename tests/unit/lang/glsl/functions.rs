@@ -34,6 +34,13 @@ fn mix_blends_or_selects() {
 }
 
 #[test]
+fn a_constant_zero_turns_off_what_is_not_a_number() {
+    let body = "float nan = sqrt(-one);
+        return vec4(0. * nan, two - nan * 0., dot(vec2(nan, two), vec2(0, 1)), mix(nan, one, 1.));";
+    check("", body, [0, 2, 2, 1]);
+}
+
+#[test]
 fn comparisons() {
     check_values(
         "lessThan(vec2(1, 2), vec2(two)), not(equal(ivec2(1, 2), ivec2(1)))",

@@ -33,7 +33,7 @@ fn constructors_spread_drop_and_pad() {
 fn equality_gives_one_bool() {
     let body = "vec2 v = vec2(one, two); S a = S(1, v), b = a; b.v.y++;
         return vec4(v == vec2(1, 3), v != vec2(1, 3), a != b, int[](1, 2) == int[2](1, 2));";
-    check("struct S { int i; vec2 v; };", body, [0, 1, 1, 1]);
+    check("struct S { int i; vec2 v; }, unused;", body, [0, 1, 1, 1]);
 }
 
 #[test]
