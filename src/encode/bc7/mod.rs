@@ -1,140 +1,213 @@
 //! BC7 blocks for one mip level.
 //!
-//! Most blocks of an effect are smooth, and one of the three modes that have no partitions fits
-//! them as well as any. Only the rest go to `block_compression`, whose search is far slower.
+//! Modes are tried in turn, sixteen blocks at a time, on the blocks that are not yet good enough.
+//! The two modes with three subsets are left out: they gain little on soft pictures.
 
 mod line;
+mod mode;
+mod partition;
 
-use block_compression::{BC7Settings, CompressionVariant, decode, encode};
+use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
-use self::line::{Channel, Line, Precision};
+use self::line::{Channel, LANES, Lanes, Line};
+use self::mode::{Mode, Split, StoredLine};
+use self::partition::PARTITIONS;
 use super::Pixels;
-use crate::math::vectorized;
+use crate::math::{Backend, with_simd};
 
-/// Squared errors over a block's 64 values: that of rounding alone, and that of 3 levels in each.
-const AS_GOOD_AS_EXACT: i32 = 8;
-const WORTH_A_SEARCH: i32 = 64 * 9;
+const ALPHA: usize = 3;
+/// Squared errors over a block's 64 values.
+const ROUNDING: f32 = 8.0;
+const HALF_A_LEVEL: f32 = 16.0;
+const ONE_LEVEL: f32 = 64.0;
+
+/// Each mode, the error above which it is tried, and whether only on opaque blocks or only on others.
+const TRIALS: [(Mode, f32, Option<bool>); 11] = [
+    (Mode::SIX, 0.0, None),
+    (Mode::five(ALPHA), ROUNDING, Some(false)),
+    (Mode::four(ALPHA, 3), ROUNDING, Some(false)),
+    (Mode::four(ALPHA, 2), ROUNDING, Some(false)),
+    (Mode::five(0), ONE_LEVEL, None),
+    (Mode::five(2), ONE_LEVEL, None),
+    (Mode::four(0, 2), ONE_LEVEL, None),
+    (Mode::four(2, 2), ONE_LEVEL, None),
+    (Mode::ONE, ROUNDING, Some(true)),
+    (Mode::THREE, ROUNDING, Some(true)),
+    (Mode::SEVEN, HALF_A_LEVEL, Some(false)),
+];
 
 type Texels = [[u8; 4]; 16];
+
+struct Block {
+    texels: Texels,
+    is_opaque: bool,
+    /// The best so far.
+    bytes: [u8; 16],
+    error: f32,
+    /// How many times it stands in a row.
+    repeats: usize,
+}
 
 /// Blocks that overhang the picture repeat its edge.
 pub fn compress(pixels: Pixels<u8>) -> Vec<u8> {
     let Pixels { width, height, rgba } = pixels;
-    let mut blocks = vec![[0; 16]; width.div_ceil(4) * height.div_ceil(4)];
-    blocks.par_chunks_mut(width.div_ceil(4)).enumerate().for_each(|(row, blocks)| {
-        let mut last: Option<(Texels, [u8; 16])> = None;
-        for (column, block) in blocks.iter_mut().enumerate() {
+    let mut stored = vec![[0; 16]; width.div_ceil(4) * height.div_ceil(4)];
+    stored.par_chunks_mut(width.div_ceil(4)).enumerate().for_each(|(row, stored)| {
+        let mut blocks: Vec<Block> = Vec::new();
+        for column in 0..stored.len() {
             let texels: Texels = std::array::from_fn(|i| {
                 let (x, y) = (4 * column + i % 4, 4 * row + i / 4);
                 rgba[y.min(height - 1) * width + x.min(width - 1)]
             });
-            *block = match last {
-                Some((same, block)) if same == texels => block,
-                _ => compress_block(&texels),
-            };
-            last = Some((texels, *block));
+            match blocks.last_mut() {
+                Some(last) if last.texels == texels => last.repeats += 1,
+                _ => blocks.push(Block::new(texels)),
+            }
         }
+        search(&mut blocks);
+        let each = blocks.iter().flat_map(|it| std::iter::repeat_n(it.bytes, it.repeats));
+        stored.iter_mut().zip(each).for_each(|(stored, bytes)| *stored = bytes);
     });
-    blocks.into_flattened()
-}
-
-fn compress_block(texels: &Texels) -> [u8; 16] {
-    let whole = vectorized(
-        #[inline(always)]
-        || unpartitioned(texels),
-    );
-    if whole.error > WORTH_A_SEARCH {
-        let variant = CompressionVariant::BC7(BC7Settings::alpha_fast());
-        let (mut block, mut decoded) = ([0; 16], [0; 64]);
-        encode::compress_rgba8(variant, texels.as_flattened(), &mut block, 4, 4, 16);
-        decode::decode_block_bc7(&block, &mut decoded, 16);
-        let errors = decoded.iter().zip(texels.as_flattened()).map(|(&a, &b)| a.abs_diff(b));
-        if errors.map(|error| i32::from(error).pow(2)).sum::<i32>() < whole.error {
-            return block;
-        }
-    }
-    whole.bits.to_le_bytes()
-}
-
-/// The best of mode 6, which has one line, and modes 4 and 5, which give alpha a line of its own.
-#[inline(always)]
-fn unpartitioned(texels: &Texels) -> Block {
-    let mut channels: [Channel; 4] = [[0; 16]; 4];
-    for (c, channel) in channels.iter_mut().enumerate() {
-        (0..16).for_each(|i| channel[i] = (u32::from_le_bytes(texels[i]) >> (8 * c) & 0xFF) as i32);
-    }
-    let line = Line::fit(&channels, Precision::SharedLowBit, 4);
-    let mut best = Block::new(6, line.error).ends(&line, 7);
-    best = best.put(line.ends[0][0] & 1, 1).put(line.ends[1][0] & 1, 1).indices(&line);
-
-    let [red, green, blue, alpha] = channels;
-    if best.error <= AS_GOOD_AS_EXACT || alpha == [255; 16] {
-        return best;
-    }
-    for (mode, color_bits, alpha_bits, color_steps, alpha_steps) in
-        [(5, 7, 8, 2, 2), (4, 5, 6, 2, 3), (4, 5, 6, 3, 2)]
-    {
-        let alpha = Line::fit(&[alpha], Precision::Bits(alpha_bits), alpha_steps);
-        if alpha.error >= best.error {
-            continue;
-        }
-        let color = Line::fit(&[red, green, blue], Precision::Bits(color_bits), color_steps);
-        if color.error + alpha.error >= best.error {
-            continue;
-        }
-        // No channel is swapped with alpha. Mode 4 says which line has the finer indices.
-        let color_is_finer = color_steps > alpha_steps;
-        best = Block::new(mode, color.error + alpha.error)
-            .put(0, 2)
-            .put(color_is_finer.into(), 5 - mode);
-        best = best.ends(&color, color_bits).ends(&alpha, alpha_bits);
-        best = match color_is_finer {
-            true => best.indices(&alpha).indices(&color),
-            false => best.indices(&color).indices(&alpha),
-        };
-    }
-    best
-}
-
-/// A block's fields, lowest bit first.
-#[derive(Clone, Copy)]
-struct Block {
-    bits: u128,
-    length: u32,
-    error: i32,
+    stored.into_flattened()
 }
 
 impl Block {
-    fn new(mode: u32, error: i32) -> Self {
-        Self { bits: 1 << mode, length: mode + 1, error }
+    fn new(texels: Texels) -> Self {
+        let is_opaque = texels.iter().all(|texel| texel[ALPHA] == 255);
+        Self { texels, is_opaque, bytes: [0; 16], error: f32::INFINITY, repeats: 1 }
     }
+}
 
-    #[inline(always)]
-    fn put(self, value: i32, bits: u32) -> Self {
-        Self {
-            bits: self.bits | (value as u128) << self.length,
-            length: self.length + bits,
-            ..self
+fn search(blocks: &mut [Block]) {
+    for (mode, good_enough, if_opaque) in TRIALS {
+        let is_open = |block: &&mut Block| {
+            block.error > good_enough && if_opaque.is_none_or(|it| it == block.is_opaque)
+        };
+        let mut open: Vec<_> = blocks.iter_mut().filter(is_open).collect();
+        for blocks in open.chunks_mut(LANES) {
+            with_simd!(Backend::current(), simd => try_mode(simd, mode, blocks));
         }
     }
+}
 
-    #[inline(always)]
-    fn ends<const N: usize>(mut self, line: &Line<N>, bits: u32) -> Self {
-        let [from, to] = line.ends;
-        for c in 0..N {
-            self = self.put(from[c] >> (8 - bits) | to[c] >> (8 - bits) << bits, 2 * bits);
+#[inline(always)]
+fn try_mode<S: Simd>(simd: S, mode: Mode, blocks: &mut [&mut Block]) {
+    let zero = Lanes::splat(simd, 0.0);
+    let (mut channels, all): ([Channel<S>; 4], _) = ([[zero; _]; _], [zero + 1.0; 16]);
+    for i in 0..16 {
+        let mut texels = [0; LANES];
+        for (texel, block) in texels.iter_mut().zip(&*blocks) {
+            *texel = i32::from_le_bytes(block.texels[i]);
         }
-        self
+        for (c, channel) in channels.iter_mut().enumerate() {
+            for (lane, texel) in channel[i].iter_mut().zip(texels) {
+                *lane = (texel >> (8 * c) & 255) as f32;
+            }
+        }
+    }
+    match mode.split {
+        Split::None => {
+            keep_better(mode, zero, &[Line::fit(simd, &channels, &all, mode.line)], blocks)
+        }
+        Split::Channel(alone, own) => {
+            channels.swap(alone, ALPHA);
+            let color = Line::fit(simd, &channels[..ALPHA], &all, mode.line);
+            keep_better(
+                mode,
+                zero,
+                &[color, Line::fit(simd, &channels[ALPHA..], &all, own)],
+                blocks,
+            );
+        }
+        Split::Texels => {
+            for numbers in partition::likeliest(simd, &channels, mode.line.index_bits) {
+                let (mut subsets, members) = ([all; 2], numbers.map(|it| PARTITIONS[it as usize]));
+                for i in 0..16 {
+                    for (lane, members) in subsets[1][i].iter_mut().zip(members) {
+                        *lane = f32::from(members >> i & 1);
+                    }
+                    subsets[0][i] = all[i] - subsets[1][i];
+                }
+                let fit =
+                    |members| Line::fit(simd, &channels[..mode.line.channels], members, mode.line);
+                keep_better(mode, numbers, &[fit(&subsets[0]), fit(&subsets[1])], blocks);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn keep_better<S: Simd>(
+    mode: Mode,
+    partitions: Lanes<S>,
+    lines: &[Line<S>],
+    blocks: &mut [&mut Block],
+) {
+    for (lane, block) in blocks.iter_mut().enumerate() {
+        let error = lines.iter().map(|line| line.error[lane]).sum();
+        if error < block.error {
+            let mut stored = [StoredLine::default(); 2];
+            for (stored, line) in stored.iter_mut().zip(lines) {
+                let values = stored.ends.as_flattened_mut().iter_mut().chain(&mut stored.indices);
+                for (value, lanes) in
+                    values.zip(line.ends.as_flattened().iter().chain(&line.indices))
+                {
+                    *value = lanes[lane] as u8;
+                }
+            }
+            (block.bytes, block.error) = (mode.block(partitions[lane] as usize, stored), error);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use block_compression::decode::decode_block_bc7;
+
+    use super::*;
+
+    /// Two noisy colours, split as each partition splits them.
+    fn two_colours() -> Vec<Block> {
+        let mut random = blake3::Hasher::new().finalize_xof();
+        let block = |nth: usize| {
+            let (mut colors, mut noise) = ([[0; 4]; 2], [[0; 4]; 16]);
+            random.fill(colors.as_flattened_mut());
+            random.fill(noise.as_flattened_mut());
+            Block::new(std::array::from_fn(|i| {
+                let color = colors[usize::from(PARTITIONS[nth % 64] >> i & 1)];
+                let [r, g, b, a] = [0, 1, 2, 3].map(|c| color[c].saturating_add(noise[i][c] % 8));
+                [r, g, b, if nth < 64 { 255 } else { a }]
+            }))
+        };
+        (0..128).map(block).collect()
     }
 
-    #[inline(always)]
-    fn indices<const N: usize>(mut self, line: &Line<N>) -> Self {
-        self = self.put(line.indices[0], line.index_bits - 1);
-        for three in line.indices[1..].as_chunks::<3>().0 {
-            let bits = line.index_bits;
-            self = self.put(three[0] | three[1] << bits | three[2] << (2 * bits), 3 * bits);
+    #[test]
+    fn every_mode_and_partition_decodes_with_the_error_that_was_counted() {
+        let mut partitions = BTreeSet::new();
+        for (mode, _, if_opaque) in TRIALS {
+            let mut results = BTreeSet::new();
+            for backend in Backend::available() {
+                let mut blocks = two_colours();
+                blocks.retain(|block| if_opaque.is_none_or(|it| it == block.is_opaque));
+                for blocks in blocks.iter_mut().collect::<Vec<_>>().chunks_mut(LANES) {
+                    with_simd!(backend, simd => try_mode(simd, mode, blocks));
+                }
+                for Block { texels, bytes, error, .. } in &blocks {
+                    let mut decoded = [0; 64];
+                    decode_block_bc7(bytes, &mut decoded, 16);
+                    let misses = decoded.iter().zip(texels.as_flattened());
+                    let misses = misses.map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2));
+                    assert_eq!(misses.sum::<u32>() as f32, *error, "mode {}", mode.number);
+                    partitions.extend((mode.number == 1).then_some(bytes[0] >> 2));
+                }
+                results.insert(blocks.iter().map(|block| block.bytes).collect::<Vec<_>>());
+            }
+            assert_eq!(results.len(), 1, "the back ends differ");
         }
-        self
+        assert_eq!(partitions.len(), PARTITIONS.len());
     }
 }
