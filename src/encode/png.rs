@@ -1,6 +1,7 @@
 //! PNG, as strips of rows that are filtered and deflated in parallel.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
@@ -11,8 +12,17 @@ use crate::math::vectorized;
 /// Raw bytes in a strip, rounded up to whole rows. A strip and its filtered copy stay in cache.
 const STRIP_BYTES: usize = 256 * 1024;
 
-const FILTER_PAETH: u8 = 4;
-const FILTER_SUB: u8 = 1;
+/// One row in so many is compressed both ways, to choose a band's filter.
+const SAMPLED_ROWS: usize = 32;
+
+/// What a byte is predicted from, by PNG's numbers.
+#[derive(Clone, Copy)]
+enum Filter {
+    Sub = 1,
+    /// Best on smooth gradients, where what it leaves repeats along the row.
+    Up = 2,
+    Paeth = 4,
+}
 
 /// A channel value that PNG can hold: `u8` or `u16`.
 pub trait Sample: bytemuck::Pod + Sync {
@@ -54,41 +64,67 @@ pub struct PngBand {
 impl PngBand {
     pub fn new<T: Sample>(pixels: Pixels<T>) -> Self {
         let Pixels { width, height, rgba } = pixels;
-        let pixel_bytes = size_of::<[T; 4]>();
-        let row_bytes = width * pixel_bytes;
-        let strips = rgba
-            .par_chunks(STRIP_BYTES.div_ceil(row_bytes) * width)
-            .map(|rows| {
-                Strip::new(&filter(&T::big_endian(rows), row_bytes, pixel_bytes), row_bytes + 1, 0)
-            })
-            .collect();
+        let row_bytes = width * size_of::<[T; 4]>();
+        let strip = |rows: Range<usize>, filter| {
+            let first = rows.start.saturating_sub(1);
+            let bytes = T::big_endian(&rgba[first * width..rows.end.min(height) * width]);
+            let (above, rows) = bytes.split_at((rows.start - first) * row_bytes);
+            Strip::new(
+                &filtered(above, rows, row_bytes, size_of::<[T; 4]>(), filter),
+                row_bytes + 1,
+                0,
+            )
+        };
+        let sample = |filter| strip(height / 3..height / 3 + height / SAMPLED_ROWS, filter).bytes();
+        let is_smooth =
+            height >= 2 * SAMPLED_ROWS && 20 * sample(Filter::Up) < 19 * sample(Filter::Paeth);
+        let filter = if is_smooth { Filter::Up } else { Filter::Paeth };
+        let rows = STRIP_BYTES.div_ceil(row_bytes);
+        let tops = (0..height).into_par_iter().step_by(rows);
+        let strips = tops.map(|top| strip(top..top + rows, filter)).collect();
         Self { width, height, bits: 8 * size_of::<T>() as u8, strips }
     }
 }
 
-fn filter(rows: &[u8], row_bytes: usize, pixel_bytes: usize) -> Vec<u8> {
+/// `above` is the row before them, or empty.
+fn filtered<'a>(
+    mut above: &'a [u8],
+    rows: &'a [u8],
+    row_bytes: usize,
+    pixel_bytes: usize,
+    filter: Filter,
+) -> Vec<u8> {
     let mut filtered = vec![0; rows.len() + rows.len() / row_bytes];
-    // Under a row of zeros Paeth is Sub, which needs no row above.
-    let zeros = vec![0; row_bytes];
-    let mut above = &zeros[..];
     for (row, out) in rows.chunks_exact(row_bytes).zip(filtered.chunks_exact_mut(row_bytes + 1)) {
-        out[0] = FILTER_PAETH;
+        let filter = if above.is_empty() { Filter::Sub } else { filter };
+        out[0] = filter as u8;
         vectorized(
             #[inline(always)]
-            || paeth_row(row, above, pixel_bytes, &mut out[1..]),
+            || match filter {
+                Filter::Sub => {
+                    out[1..][..pixel_bytes].copy_from_slice(&row[..pixel_bytes]);
+                    subtract(&row[pixel_bytes..], row, &mut out[1 + pixel_bytes..]);
+                }
+                Filter::Up => subtract(row, above, &mut out[1..]),
+                Filter::Paeth => paeth_row(row, above, pixel_bytes, &mut out[1..]),
+            },
         );
         above = row;
     }
-    filtered[0] = FILTER_SUB;
     filtered
+}
+
+#[inline(always)]
+fn subtract(values: &[u8], predicted: &[u8], out: &mut [u8]) {
+    for ((out, value), predicted) in out.iter_mut().zip(values).zip(predicted) {
+        *out = value.wrapping_sub(*predicted);
+    }
 }
 
 #[inline(always)]
 fn paeth_row(row: &[u8], above: &[u8], pixel_bytes: usize, out: &mut [u8]) {
     let (first, rest) = out.split_at_mut(pixel_bytes);
-    for ((out, value), up) in first.iter_mut().zip(row).zip(above) {
-        *out = value.wrapping_sub(*up);
-    }
+    subtract(row, above, first);
     let n = rest.len();
     let (value, up) = (&row[pixel_bytes..][..n], &above[pixel_bytes..][..n]);
     let (left, corner) = (&row[..n], &above[..n]);
@@ -133,6 +169,8 @@ impl PngFile {
     /// Hands the zlib stream of `bands` to `write`, a chunk's worth at a time.
     pub fn image(&mut self, bands: &[PngBand], mut write: impl FnMut(&mut Self, &[&[u8]])) {
         let strips: Vec<&Strip> = bands.iter().flat_map(|band| &band.strips).collect();
+        let merged = Strip::merged(&strips);
+        let strips = merged.as_ref().map_or(strips, |it| vec![it]);
         deflate::stream(&strips, |parts| write(self, &parts));
     }
 

@@ -1,14 +1,17 @@
 //! Finds the repeats that are worth their bits.
 //!
 //! Each pixel has two candidates: the last place with the same two pixels, which is near and so
-//! cheap to name, and the last with the same five, which is long.
+//! cheap to name, and the last with the same five, which is long. Failing those, it may repeat its
+//! neighbour.
 
 use super::symbols::{FARTHEST_MATCH, LONGEST_MATCH, Symbols};
 use crate::math::vectorized;
 
-const SLOT_BITS: u32 = 13;
+const SLOT_BITS: u32 = 15;
 /// In quarter bits, like every cost here: a match's two codes, without the distance's extra bits.
 const MATCH_COST: i32 = 36;
+/// What a pixel must cost as literals, to be worth copying from the one before.
+const LONE_PIXEL_COST: i32 = 46;
 
 pub fn symbols(rows: &[u8], row_bytes: usize, zero: u8) -> Symbols {
     let mut costs = LITERAL_COSTS;
@@ -89,19 +92,21 @@ fn take_matches(
         let reach = at.min(FARTHEST_MATCH);
         let in_reach = |distance: usize| distance.wrapping_sub(1) < reach;
         let (near, long) = (usize::from(candidates.near[x]), usize::from(candidates.long[x]));
-        if !in_reach(near) || rows[at - near..].first_chunk() != Some(pair) {
+        let (gain, length, distance) =
+            if in_reach(near) && rows[at - near..].first_chunk() == Some(pair) {
+                let by_near = weigh(rows, at, near, costs);
+                let by_long = weigh(rows, at, if in_reach(long) { long } else { near }, costs);
+                if by_long.0 > by_near.0 { by_long } else { by_near }
+            } else if in_reach(4) && rows[at - 4..at] == pair[..4] {
+                (literal_cost(&pair[..4], costs) - LONE_PIXEL_COST, 4, 4)
+            } else {
+                (0, 0, 0)
+            };
+        if gain <= 0 || length < 4 {
             x += 1;
             continue;
         }
-        let long = if in_reach(long) { long } else { near };
-        let by_near = weigh(rows, at, near, costs);
-        let by_long = weigh(rows, at, long, costs);
-        let (gain, length, distance) = if by_long.0 > by_near.0 { by_long } else { by_near };
-        if gain <= 0 || length < 8 {
-            x += 1;
-            continue;
-        }
-        let room = (at - done).min(at - distance).min(LONGEST_MATCH - length);
+        let room = (at - done).min(at - distance);
         let before = if at >= distance + 4 {
             let word = |end: usize| {
                 u32::from_le_bytes([rows[end - 4], rows[end - 3], rows[end - 2], rows[end - 1]])
@@ -111,9 +116,10 @@ fn take_matches(
             0
         };
         symbols.literals(rows, done..at - before);
-        symbols.repeat(before + length, distance);
-        done = at + length;
-        x += length.div_ceil(4);
+        let length = (before + length).min(LONGEST_MATCH);
+        symbols.repeat(length, distance);
+        done = at - before + length;
+        x = (done - start).div_ceil(4);
     }
     done
 }
@@ -121,10 +127,15 @@ fn take_matches(
 /// What a match would save, its length and its distance. Its first two pixels stand for the rest.
 #[inline(always)]
 fn weigh(rows: &[u8], at: usize, distance: usize, costs: &[u8; 256]) -> (i32, usize, usize) {
-    let pair: i32 = rows[at..at + 8].iter().map(|&byte| i32::from(costs[usize::from(byte)])).sum();
+    let pair = literal_cost(&rows[at..at + 8], costs);
     let length = common_length(&rows[at..], &rows[at - distance..]);
     let literals = pair + (length as i32 - 8) * (pair / 16 + 3);
     (literals - MATCH_COST - 4 * (distance.ilog2() as i32 - 1), length, distance)
+}
+
+#[inline(always)]
+fn literal_cost(bytes: &[u8], costs: &[u8; 256]) -> i32 {
+    bytes.iter().map(|&byte| i32::from(costs[usize::from(byte)])).sum()
 }
 
 /// What a residual is likely to cost as a literal.

@@ -12,9 +12,12 @@ mod matcher;
 mod symbols;
 
 use zlib_rs::adler32::{adler32, adler32_combine};
+use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush};
 
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5E];
 const EMPTY_LAST_BLOCK: [u8; 2] = [0x03, 0x00];
+/// Data that shrinks more than this many times is nearly all long matches.
+const PLAIN_RATIO: usize = 64;
 
 /// Part of a zlib stream. It ends on a byte boundary and refers to nothing before it.
 #[derive(Debug)]
@@ -31,14 +34,40 @@ impl Strip {
         let deflated = huffman::block(matcher::symbols(rows, row_bytes, zero).as_slice());
         Self { deflated, checksum: adler32(1, rows), length: rows.len() }
     }
+
+    pub fn bytes(&self) -> usize {
+        self.deflated.len()
+    }
+
+    /// Very plain strips as one, if that is smaller. Their headers and the length of each match
+    /// then count for much, and zlib's search, which is slow on other data, is quick.
+    pub fn merged(strips: &[&Self]) -> Option<Self> {
+        let length = strips.iter().map(|strip| strip.length).sum();
+        let bytes: usize = strips.iter().map(|strip| strip.bytes()).sum();
+        if bytes * PLAIN_RATIO > length {
+            return None;
+        }
+        let (mut zlib, mut deflated) = (Deflate::new(7, false, 15), vec![0; bytes]);
+        for (nth, strip) in (1..).zip(strips) {
+            let mut rows = vec![0; strip.length];
+            let mut inflater = Inflate::new(false, 15);
+            inflater.decompress(&strip.deflated, &mut rows, InflateFlush::SyncFlush).ok()?;
+            let is_last = nth == strips.len();
+            let flush = if is_last { DeflateFlush::SyncFlush } else { DeflateFlush::NoFlush };
+            zlib.compress(&rows, &mut deflated[zlib.total_out() as usize..], flush).ok()?;
+        }
+        deflated.truncate(zlib.total_out() as usize);
+        (deflated.len() < bytes).then(|| Self { deflated, checksum: checksum(strips), length })
+    }
+}
+
+fn checksum(strips: &[&Strip]) -> u32 {
+    strips.iter().fold(1, |sum, strip| adler32_combine(sum, strip.checksum, strip.length as u64))
 }
 
 /// The zlib stream of `strips`, as each one's bytes with what goes before and after them.
 pub fn stream(strips: &[&Strip], mut write: impl FnMut([&[u8]; 3])) {
-    let checksum = strips
-        .iter()
-        .fold(1, |sum, strip| adler32_combine(sum, strip.checksum, strip.length as u64));
-    let trailer = [&EMPTY_LAST_BLOCK[..], &checksum.to_be_bytes()].concat();
+    let trailer = [&EMPTY_LAST_BLOCK[..], &checksum(strips).to_be_bytes()].concat();
     for (index, strip) in strips.iter().enumerate() {
         let before: &[u8] = if index == 0 { &ZLIB_HEADER } else { &[] };
         let after: &[u8] = if index + 1 == strips.len() { &trailer } else { &[] };
@@ -55,12 +84,15 @@ mod tests {
 
     fn round_trip(rows: &[u8], row_bytes: usize) -> usize {
         let strip = Strip::new(rows, row_bytes, 0);
-        let mut zlib = Vec::new();
-        stream(&[&strip, &strip], |parts| zlib.extend(parts.concat()));
-        let mut room = vec![0; 2 * rows.len()];
-        let (inflated, status) = zlib_rs::decompress_slice(&mut room, &zlib, Default::default());
-        assert_eq!(status, zlib_rs::ReturnCode::Ok);
-        assert!(*inflated == rows.repeat(2));
+        let merged = Strip::merged(&[&strip, &strip]);
+        for strips in [vec![&strip, &strip]].into_iter().chain(merged.iter().map(|it| vec![it])) {
+            let (mut zlib, mut room) = (Vec::new(), vec![0; 2 * rows.len()]);
+            stream(&strips, |parts| zlib.extend(parts.concat()));
+            let (inflated, status) =
+                zlib_rs::decompress_slice(&mut room, &zlib, Default::default());
+            assert_eq!(status, zlib_rs::ReturnCode::Ok);
+            assert!(*inflated == rows.repeat(2));
+        }
         strip.deflated.len()
     }
 

@@ -22,9 +22,9 @@ pub struct Symbols {
 }
 
 impl Symbols {
-    /// Room for `bytes` of input, since a match has fewer symbols than bytes.
+    /// Room for `bytes` of input, since a match has five symbols for four bytes or more.
     pub fn for_input(bytes: usize) -> Self {
-        Self { list: vec![0; bytes + 2 * STRIDE], length: 0 }
+        Self { list: vec![0; bytes + bytes / 4 + 2 * STRIDE], length: 0 }
     }
 
     pub fn as_slice(&self) -> &[u16] {
@@ -41,7 +41,7 @@ impl Symbols {
         self.length += range.len();
     }
 
-    /// A match of at least five bytes.
+    /// A match of at least four bytes.
     #[inline(always)]
     pub fn repeat(&mut self, length: usize, distance: usize) {
         let (length_code, length_bits) = match length {
