@@ -45,6 +45,7 @@ pub struct Files {
 pub struct Input {
     pub location: Location,
     pub digest: blake3::Hash,
+    pub size: u64,
     limit: u64,
 }
 
@@ -78,8 +79,10 @@ impl Files {
 
     pub fn input(&mut self, location: Location, limit: u64) -> Result<Input> {
         self.note(&location);
-        let digest = self.shared(&location, |_| Ok(digest(&location, &read(&location, limit)?)))?;
-        Ok(Input { digest, location, limit })
+        let (digest, size) = self.shared(&location, |_| {
+            read(&location, limit).map(|bytes| (digest(&location, &bytes), bytes.len() as u64))
+        })?;
+        Ok(Input { digest, size, location, limit })
     }
 
     /// Makes something once for the batch, and counts the files read for it among the inputs of

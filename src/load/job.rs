@@ -110,6 +110,10 @@ impl Job {
         [&self.material].into_iter().chain(self.assembly.iter().flat_map(|it| it.materials()))
     }
 
+    pub fn mesh_bytes(&self) -> u64 {
+        self.model.bytes() + self.layers.iter().map(|layer| layer.job.mesh_bytes()).sum::<u64>()
+    }
+
     pub fn open(&self) -> Open {
         self.assembly.as_ref().map(|assembly| assembly.open).unwrap_or_default()
     }

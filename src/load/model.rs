@@ -103,6 +103,20 @@ impl ModelSource {
         Ok((Origin::File(file, beside), digest))
     }
 
+    /// Roughly what it takes to make and draw.
+    pub fn bytes(&self) -> u64 {
+        const PER_VERTEX: u64 = 200;
+        match &self.origin {
+            Origin::Primitive(..) => 0,
+            Origin::Planet(planet, _) => {
+                planet.faces.len() as u64 * u64::from(planet.resolution).pow(2) * PER_VERTEX
+            }
+            Origin::File(file, parts) => {
+                3 * parts.values().fold(file.size, |sum, it| sum + it.size)
+            }
+        }
+    }
+
     pub fn load(&self, Loader { library, pool, .. }: Loader) -> Result<Arc<LoadedModel>> {
         let model = library.models.get(&self.digest, || pool.install(|| self.make()));
         model.map_err(|error| error.at(self.place.clone()))

@@ -95,7 +95,7 @@ pub fn run(options: &Options, pool: &ThreadPool, progress: &dyn Progress) -> Rep
     schedule::run(
         pool,
         waiting,
-        |task| task.pixels(),
+        |task| task.bytes(),
         |task| {
             if !progress.is_cancelled() {
                 task.run(&folder, options, pool, progress);

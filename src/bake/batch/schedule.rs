@@ -9,14 +9,14 @@ use std::thread;
 
 use rayon::ThreadPool;
 
-/// Pixels of all open jobs together. A larger job runs alone.
-const PIXELS_AT_ONCE: u64 = 32 << 20;
+/// What all open jobs together may need. A larger job runs alone.
+const BYTES_AT_ONCE: u64 = 128 << 20;
 
 /// Starts `work` on each job in order, on threads outside `pool`.
 pub fn run<T: Send>(
     pool: &ThreadPool,
     jobs: Vec<T>,
-    pixels: impl Fn(&T) -> u64 + Sync,
+    bytes: impl Fn(&T) -> u64 + Sync,
     work: impl Fn(T) + Sync,
 ) {
     // One more than the workers, so that a job is always waiting when another ends.
@@ -26,8 +26,8 @@ pub fn run<T: Send>(
     let admit = || {
         let mut queue = queue.lock().unwrap();
         let job = queue.next()?;
-        let claim = pixels(&job).min(PIXELS_AT_ONCE);
-        let is_full = |open: &mut u64| *open + claim > PIXELS_AT_ONCE;
+        let claim = bytes(&job).min(BYTES_AT_ONCE);
+        let is_full = |open: &mut u64| *open + claim > BYTES_AT_ONCE;
         *closed.wait_while(open.lock().unwrap(), is_full).unwrap() += claim;
         Some((job, claim))
     };
@@ -57,7 +57,7 @@ mod tests {
 
     #[test]
     fn open_jobs_never_exceed_the_budget() {
-        let sizes: Vec<u64> = (0..200).map(|job| PIXELS_AT_ONCE / [1, 2, 3, 64][job % 4]).collect();
+        let sizes: Vec<u64> = (0..200).map(|job| BYTES_AT_ONCE / [1, 2, 3, 64][job % 4]).collect();
         let (open, done) = (AtomicU64::new(0), AtomicU64::new(0));
         let most = AtomicU64::new(0);
         run(&workers(Some(4)).unwrap(), sizes, u64::clone, |size| {
@@ -66,6 +66,6 @@ mod tests {
             open.fetch_sub(size, SeqCst);
             done.fetch_add(1, SeqCst);
         });
-        assert_eq!((done.into_inner(), most.into_inner()), (200, PIXELS_AT_ONCE));
+        assert_eq!((done.into_inner(), most.into_inner()), (200, BYTES_AT_ONCE));
     }
 }

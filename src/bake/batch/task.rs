@@ -50,10 +50,12 @@ impl Task {
         Ok(())
     }
 
-    /// The pixels of all its frames, as a measure of the memory that it needs.
-    pub fn pixels(&self) -> u64 {
-        let [width, height] = self.job.as_ref().map_or([0; 2], |job| job.recipe.frame.cell());
-        width as u64 * height as u64 * self.frames as u64
+    /// Roughly the memory that its frames and its mesh need.
+    pub fn bytes(&self) -> u64 {
+        self.job.as_ref().map_or(0, |job| {
+            let [width, height] = job.recipe.frame.cell();
+            4 * width as u64 * height as u64 * self.frames as u64 + job.mesh_bytes()
+        })
     }
 
     /// Ends the task if it would make what it made before, and its files need nothing of it.
