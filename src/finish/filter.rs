@@ -154,9 +154,11 @@ fn convolve(plane: &[f32], taps: &Taps) -> Vec<f32> {
                 source + reach - middle
             });
             for x in (0..inner.start).chain(inner.end..width) {
+                let mut sum = 0.0;
                 for &(source, weight) in &taps[x] {
-                    out[x] = row[source].mul_add(weight, out[x]);
+                    sum = row[source].mul_add(weight, sum);
                 }
+                out[x] = sum;
             }
         },
     );

@@ -179,10 +179,10 @@ mod tests {
             Block::new(std::array::from_fn(|i| {
                 let color = colors[usize::from(PARTITIONS[nth % 64] >> i & 1)];
                 let [r, g, b, a] = [0, 1, 2, 3].map(|c| color[c].saturating_add(noise[i][c] % 8));
-                [r, g, b, if nth < 64 { 255 } else { a }]
+                [r, g, b, if nth < 192 { 255 } else { a }]
             }))
         };
-        (0..128).map(block).collect()
+        (0..256).map(block).collect()
     }
 
     #[test]
