@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use flipbake::internals::finish::motion::{Draw, Footage};
 use flipbake::internals::finish::{
-    self, Form, Grid, Look, PaletteMap, Rgba8, Rgba16, RgbaHalf, Storage, Survey, store,
+    self, Form, Grid, Look, PaletteMap, Rgba8, Rgba16, RgbaHalf, Storage, Surveyor, store,
 };
 use flipbake::internals::math::sin;
 use flipbake::internals::picture::{ColorSpace, Frame};
@@ -73,7 +73,13 @@ fn rows() {
     let light = Storage { form: Form::Premultiplied, srgb: false };
     row("half float", |frame| best(&(), |()| store::<RgbaHalf>(frame, light)));
     row("bleed", |frame| best(&store::<Rgba8>(frame, STRAIGHT), finish::bleed));
-    row("checks", |frame| best(&(), |()| Survey::of(frame)));
+    row("checks", |frame| {
+        best(&(), |()| {
+            let mut surveyor = Surveyor::new(frame.height);
+            surveyor.add(frame);
+            surveyor.finish()
+        })
+    });
     row("trim box", |frame| best(&store(frame, STRAIGHT), |cell| cell.bounds(Rgba8(0))));
     let channels = String::from("al01").try_into().ok();
     row("channels", |frame| {

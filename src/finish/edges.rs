@@ -1,5 +1,6 @@
 //! What meets the picture's edges, and whether it is meant to.
 
+use super::bands::frame_row;
 use super::store::content;
 use crate::picture::Frame;
 
@@ -34,15 +35,28 @@ fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
     sum / count.max(1) as f32
 }
 
-/// The content along a side, `depth` pixels in.
-fn line(frame: &Frame, side: usize, depth: usize) -> Vec<f32> {
-    let inward = |count: usize| {
-        let depth = depth.min(count - 1);
-        if side.is_multiple_of(2) { depth } else { count - 1 - depth }
-    };
-    match side {
-        0 | 1 => (0..frame.height).map(|y| content(frame.pixel(inward(frame.width), y))).collect(),
-        _ => (0..frame.width).map(|x| content(frame.pixel(x, inward(frame.height)))).collect(),
+/// The content along each side: of its outermost pixels, and of those next to them.
+#[derive(Default)]
+pub struct Borders([[Vec<f32>; 2]; 4]);
+
+impl Borders {
+    /// `strip` holds the next rows of a picture of this height.
+    pub fn add(&mut self, strip: &Frame, height: usize) {
+        let top = self.0[0][0].len();
+        for (side, lines) in self.0.iter_mut().enumerate() {
+            for (depth, line) in lines.iter_mut().enumerate() {
+                let inward = |count: usize| {
+                    let depth = depth.min(count - 1);
+                    if side.is_multiple_of(2) { depth } else { count - 1 - depth }
+                };
+                if side < 2 {
+                    let x = inward(strip.width);
+                    line.extend((0..strip.height).map(|y| content(strip.pixel(x, y))));
+                } else if (top..top + strip.height).contains(&inward(height)) {
+                    line.extend(frame_row(strip, inward(height) - top).map(content));
+                }
+            }
+        }
     }
 }
 
@@ -52,12 +66,12 @@ fn fraction(line: &[f32], least: f32) -> f32 {
 
 impl Edges {
     /// `blocks` is a coarse grid of the frame's content, row by row.
-    pub fn of(frame: &Frame, blocks: &[&[f32]]) -> Self {
-        let sides = [0, 1, 2, 3].map(|side| line(frame, side, 0));
+    pub fn of(Borders(lines): &Borders, blocks: &[&[f32]]) -> Self {
+        let sides = lines.each_ref().map(|[outermost, _]| &outermost[..]);
         let solid = [0, 1, 2, 3].map(|side| {
-            let solid = fraction(&sides[side], SOLID);
+            let solid = fraction(sides[side], SOLID);
             // A shape that widens this fast inside the edge only touches it.
-            let touches = solid > 0.0 && fraction(&line(frame, side, 1), SOLID) >= 1.35 * solid;
+            let touches = solid > 0.0 && fraction(&lines[side][1], SOLID) >= 1.35 * solid;
             if touches { 0.0 } else { solid }
         });
 
@@ -80,11 +94,11 @@ impl Edges {
         let ends = [0, 1].map(|axis| {
             let touch = solid[2 * axis].min(solid[2 * axis + 1]);
             let alone = solid[2 - 2 * axis].max(solid[3 - 2 * axis]) <= touch / 2.0;
-            (touch > 0.0 && alone).then(|| [&sides[2 * axis], &sides[2 * axis + 1]])
+            (touch > 0.0 && alone).then(|| [sides[2 * axis], sides[2 * axis + 1]])
         });
         Self {
             solid,
-            lined: sides.each_ref().map(|side| {
+            lined: sides.map(|side| {
                 let peak = side.iter().copied().fold(SOLID / 2.0, f32::max);
                 fraction(side, peak / 4.0) >= 0.9
             }),
@@ -92,7 +106,7 @@ impl Edges {
                 ends[axis].is_some_and(|[a, b]| line_up(a, b) && has_one_gap(&profiles[axis]))
             }),
             scraps: [0, 1, 2, 3].map(|side| {
-                solid[side] > 0.0 && starts_with_scrap(mean(sides[side].clone()), &inwards[side])
+                solid[side] > 0.0 && starts_with_scrap(mean(sides[side].to_vec()), &inwards[side])
             }),
             scattered: solid != [0.0; 4] && shapes(blocks) >= 4,
             margins: inwards
@@ -191,14 +205,19 @@ impl Faults {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::finish::Survey;
+    use crate::finish::Surveyor;
 
     /// `shape` takes x and y from -1 to 1, y down, and the time from 0 to 1.
     fn faults(shape: impl Fn(f32, f32, f32) -> bool) -> Faults {
         let at = |pixel: usize| (pixel as f32 + 0.5) / 32.0 - 1.0;
         let frame =
             |time: f32| Frame::from_fn(64, 64, |x, y| [f32::from(shape(at(x), at(y), time)); 4]);
-        let surveys = [0.0, 0.25, 0.5, 0.75].map(|time| Survey::of(&frame(time)));
+        let surveys = [0.0, 0.25, 0.5, 0.75].map(|time| {
+            let frame = frame(time);
+            let mut surveyor = Surveyor::new(frame.height);
+            surveyor.add(&frame);
+            surveyor.finish()
+        });
         Faults::of(&surveys.each_ref().map(|survey| &survey.edges), true)
     }
 

@@ -52,10 +52,19 @@ impl Look {
 
     /// Animation keys are read at `progress`.
     pub fn apply(&self, frame: &mut Frame, progress: f64) {
+        self.apply_from_row(0, frame, progress);
+    }
+
+    /// Whether no pixel depends on its neighbours, so that a strip can be finished alone.
+    pub fn is_pointwise(&self) -> bool {
+        self.halo.is_none() && self.grade.reach() == 0.0
+    }
+
+    pub fn apply_from_row(&self, top: usize, frame: &mut Frame, progress: f64) {
         self.grade.take_alpha(frame);
         self.recolor(frame, progress);
         self.grade.outline(frame, progress);
-        self.fade_edges(frame);
+        self.fade_edges(top, frame);
         if let Some(cutoff) = self.alpha_cutoff {
             harden_alpha(frame, cutoff);
         }
@@ -67,7 +76,7 @@ impl Look {
     /// For a map of light alone: no alpha, outline or pixel art.
     pub fn apply_to_light(&self, frame: &mut Frame, progress: f64) {
         self.recolor(frame, progress);
-        self.fade_edges(frame);
+        self.fade_edges(0, frame);
     }
 
     fn recolor(&self, frame: &mut Frame, progress: f64) {
@@ -91,13 +100,13 @@ impl Look {
         self.grade.recolor(frame, progress);
     }
 
-    fn fade_edges(&self, frame: &mut Frame) {
+    fn fade_edges(&self, top: usize, frame: &mut Frame) {
         if let Some([columns, rows]) = &self.fade {
             each_frame_row(
                 frame,
                 #[inline(always)]
                 |y, planes| {
-                    let row = rows[y];
+                    let row = rows[top + y];
                     for plane in planes {
                         for (value, column) in plane.iter_mut().zip(columns) {
                             *value *= column * row;

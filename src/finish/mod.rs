@@ -46,5 +46,5 @@ pub use response::{Response, Tally};
 pub use review::{Fault, Review, runs};
 pub use six_way::{Half, SixWay};
 pub use store::{Form, Storage, store, store_reblended};
-pub use survey::{Survey, Thumbnail};
+pub use survey::{Survey, Surveyor, Thumbnail};
 pub use texel::{Rgba8, Rgba16, RgbaHalf, Texel};

@@ -1,9 +1,11 @@
 //! Measures one frame, in a single pass, for the checks.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::bands::{band_rows, frame_row};
-use super::edges::Edges;
+use super::edges::{Borders, Edges};
 use super::filter::resize;
 use super::store::{content, greater};
 use crate::math::vectorized;
@@ -29,64 +31,99 @@ pub struct Survey {
     tolerance: f32,
 }
 
+/// Takes a frame in strips, from the top.
+pub struct Surveyor {
+    size: [usize; 2],
+    /// The rows so far.
+    done: usize,
+    sums: Vec<BlockRow>,
+    borders: Borders,
+}
+
 /// The sums over one row of blocks.
-struct Strip {
+#[derive(Clone, Default)]
+struct BlockRow {
     blocks: Vec<f32>,
     signature: [f32; 4],
     visible: u32,
     overbright: u32,
 }
 
-impl Survey {
-    pub fn of(frame: &Frame) -> Self {
-        let count = BLOCKS.min(frame.height);
-        let strips: Vec<Strip> = (0..count)
-            .into_par_iter()
-            .with_min_len((band_rows(frame.width) * count / frame.height).max(1))
-            .map_init(
-                || vec![0.0; 2 * frame.width],
-                |sums, strip| {
-                    let rows = strip * frame.height / count..(strip + 1) * frame.height / count;
-                    vectorized(
-                        #[inline(always)]
-                        || Strip::of(frame, rows, sums),
-                    )
-                },
-            )
-            .collect();
-        let blocks: Vec<&[f32]> = strips.iter().map(|strip| &strip.blocks[..]).collect();
-        let visible_pixels = strips.iter().map(|strip| strip.visible).sum();
-        Self {
-            visible_pixels,
-            content: blocks.iter().copied().flatten().sum::<f32>()
-                / (count * blocks[0].len()) as f32,
-            fills: visible_pixels as usize == frame.width * frame.height,
-            overbright_pixels: strips.iter().map(|strip| strip.overbright).sum(),
-            edges: Edges::of(frame, &blocks),
-            signature: [0, 1, 2, 3].map(|i| strips.iter().map(|strip| strip.signature[i]).sum()),
-            tolerance: 1e-3 + 2e-5 * ((frame.width * frame.height) as f32).sqrt(),
-        }
+impl Surveyor {
+    pub fn new(height: usize) -> Self {
+        let sums = vec![BlockRow::default(); BLOCKS.min(height)];
+        Self { size: [0, height], done: 0, sums, borders: Borders::default() }
     }
 
+    pub fn height(&self) -> usize {
+        self.size[1]
+    }
+
+    pub fn add(&mut self, strip: &Frame) {
+        let (count, height, top) = (self.sums.len(), self.size[1], self.done);
+        let rows = self.sums.par_iter_mut().enumerate();
+        rows.with_min_len((band_rows(strip.width) * count / height).max(1)).for_each_init(
+            || vec![0.0; 2 * strip.width],
+            |scratch, (nth, sums)| {
+                let all = nth * height / count..(nth + 1) * height / count;
+                let rows = all.start.max(top)..all.end.min(top + strip.height);
+                if !rows.is_empty() {
+                    vectorized(
+                        #[inline(always)]
+                        || sums.add(strip, top, rows, &all, scratch),
+                    );
+                }
+            },
+        );
+        self.borders.add(strip, height);
+        (self.size[0], self.done) = (strip.width, top + strip.height);
+    }
+
+    pub fn finish(self) -> Survey {
+        let (sums, pixels) = (&self.sums, self.size[0] * self.size[1]);
+        let blocks: Vec<&[f32]> = sums.iter().map(|row| &row.blocks[..]).collect();
+        let visible_pixels = sums.iter().map(|row| row.visible).sum();
+        Survey {
+            visible_pixels,
+            content: blocks.iter().copied().flatten().sum::<f32>()
+                / (blocks.len() * blocks[0].len()) as f32,
+            fills: visible_pixels as usize == pixels,
+            overbright_pixels: sums.iter().map(|row| row.overbright).sum(),
+            edges: Edges::of(&self.borders, &blocks),
+            signature: [0, 1, 2, 3].map(|i| sums.iter().map(|row| row.signature[i]).sum()),
+            tolerance: 1e-3 + 2e-5 * (pixels as f32).sqrt(),
+        }
+    }
+}
+
+impl Survey {
     pub(super) fn is_blank(&self) -> bool {
         self.visible_pixels == 0
     }
 
-    pub(super) fn looks_like(&self, other: &Self) -> bool {
+    pub fn looks_like(&self, other: &Self) -> bool {
         self.signature.iter().zip(other.signature).all(|(a, b)| (a - b).abs() <= self.tolerance)
     }
 }
 
-impl Strip {
+impl BlockRow {
+    /// Adds some of `all` its rows, from a strip that starts at row `top`.
     #[inline(always)]
-    fn of(frame: &Frame, rows: std::ops::Range<usize>, sums: &mut [f32]) -> Self {
+    fn add(
+        &mut self,
+        frame: &Frame,
+        top: usize,
+        rows: Range<usize>,
+        all: &Range<usize>,
+        sums: &mut [f32],
+    ) {
         sums.fill(0.0);
         let (contents, mixes) = sums.split_at_mut(frame.width);
         let (mut visible, mut overbright) = (0, 0);
         for y in rows.clone() {
             let weight = 1.0 + scatter(y as u32);
             let columns = contents.iter_mut().zip(mixes.iter_mut());
-            for ((sum, mix), pixel @ [r, g, b, a]) in columns.zip(frame_row(frame, y)) {
+            for ((sum, mix), pixel @ [r, g, b, a]) in columns.zip(frame_row(frame, y - top)) {
                 let amount = content(pixel);
                 *sum += amount;
                 *mix = r.mul_add(1.3, g.mul_add(1.7, b.mul_add(2.3, a))).mul_add(weight, *mix);
@@ -96,22 +133,22 @@ impl Strip {
         }
         let mut lanes = [0.0; 16];
         for (run, mixes) in mixes.chunks(lanes.len()).enumerate() {
-            let first = (rows.start * frame.width + run * lanes.len()) as u32;
+            let first = (all.start * frame.width + run * lanes.len()) as u32;
             for ((lane, mix), at) in lanes.iter_mut().zip(mixes).zip(0..) {
                 *lane = mix.mul_add(scatter(first + at), *lane);
             }
         }
         let count = BLOCKS.min(frame.width);
-        let block = |block: usize| {
-            let run = &contents[block * frame.width / count..(block + 1) * frame.width / count];
-            run.iter().sum::<f32>() / (run.len() * rows.len()) as f32
-        };
-        Self {
-            blocks: (0..count).map(block).collect(),
-            signature: [0, 4, 8, 12].map(|first| lanes[first..first + 4].iter().sum()),
-            visible,
-            overbright,
+        self.blocks.resize(count, 0.0);
+        for (nth, block) in self.blocks.iter_mut().enumerate() {
+            let run = &contents[nth * frame.width / count..(nth + 1) * frame.width / count];
+            *block += run.iter().sum::<f32>() / (run.len() * all.len()) as f32;
         }
+        for (sum, lanes) in self.signature.iter_mut().zip(lanes.chunks(4)) {
+            *sum += lanes.iter().sum::<f32>();
+        }
+        self.visible += visible;
+        self.overbright += overbright;
     }
 }
 
@@ -123,23 +160,26 @@ fn scatter(seed: u32) -> f32 {
 }
 
 /// A small copy of a frame, to measure how much the picture changes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Thumbnail {
     width: usize,
-    height: usize,
+    /// Row by row, each with its four planes.
     values: Vec<f32>,
 }
 
 impl Thumbnail {
-    pub fn of(frame: &Frame) -> Self {
-        let size = [frame.width, frame.height].map(|side| side.min(THUMBNAIL_SIDE));
-        let mut values = match size == [frame.width, frame.height] {
-            true => frame.planes.concat(),
-            false => resize(frame, size).planes.concat(),
-        };
-        // The root is near enough to how the eye weighs light.
-        values.iter_mut().for_each(|value| *value = value.min(1.0).sqrt());
-        Self { width: size[0], height: size[1], values }
+    /// `strip` holds the next rows of a picture of this height.
+    pub fn add(&mut self, strip: &Frame, height: usize) {
+        self.width = strip.width.min(THUMBNAIL_SIDE);
+        let size = [self.width, (strip.height * height.min(THUMBNAIL_SIDE)).div_ceil(height)];
+        let resized = (size != [strip.width, strip.height]).then(|| resize(strip, size));
+        for y in 0..size[1] {
+            for plane in &resized.as_ref().unwrap_or(strip).planes {
+                // The root is near enough to how the eye weighs light.
+                let row = &plane[y * self.width..][..self.width];
+                self.values.extend(row.iter().map(|value| value.min(1.0).sqrt()));
+            }
+        }
     }
 
     /// How far the weight of the picture moves. Unlike [`Self::distance`], it goes on growing once a
@@ -153,7 +193,7 @@ impl Thumbnail {
         let lever = |at: usize, count: usize| (at as f32 + 0.5) / count as f32 - 0.5;
         let (mut across, mut down) = (vec![0.0; self.width], vec![0.0; self.width]);
         for (y, row) in self.values.chunks(self.width).enumerate() {
-            let lever = lever(y % self.height, self.height);
+            let lever = lever(y / 4, self.values.len() / (4 * self.width));
             for ((across, down), value) in across.iter_mut().zip(&mut down).zip(row) {
                 *across += value;
                 *down += value * lever;

@@ -16,6 +16,19 @@ pub struct Frame {
     pub planes: [Vec<f32>; 4],
 }
 
+/// Some whole rows of a picture. A huge frame is drawn and stored a strip at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Strip {
+    pub top: usize,
+    pub height: usize,
+}
+
+impl Strip {
+    pub fn whole(height: usize) -> Self {
+        Self { top: 0, height }
+    }
+}
+
 impl Frame {
     pub fn clear(width: usize, height: usize) -> Self {
         Self { width, height, planes: std::array::from_fn(|_| vec![0.0; width * height]) }

@@ -24,7 +24,7 @@ pub use cube::{CubePoint, cube_direction};
 pub use cubemap::{cube_from_layout, cube_from_panorama};
 pub use decode::{MAX_IMAGE_BYTES, decode_image, estimate_image_bytes, holds_floats};
 pub use format::{Depth, Format, Texel};
-pub use frame::{Frame, OVERBRIGHT};
+pub use frame::{Frame, OVERBRIGHT, Strip};
 pub use gradient::{gradient_row, gradient_sky};
 pub use layout::Layout;
 pub use mipmaps::MipStyle;

@@ -9,11 +9,12 @@ use super::fragment::Faults;
 use super::setup::Geometry;
 use super::{Draw, Drawn, Pipeline, Renderer, geometry};
 use crate::diagnostic::Result;
-use crate::picture::Frame;
+use crate::picture::{Frame, Strip};
 use crate::vm::Arguments;
 
 pub struct Drawing<'a> {
     renderer: &'a Renderer,
+    strip: Strip,
     /// Each pass, with its geometry if that is animated.
     queue: Vec<(&'a Pipeline, Option<Geometry>, Arguments)>,
     /// Each band's samples as [`Self::so_far`] left them. Without it, they never leave the cache.
@@ -22,9 +23,9 @@ pub struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    pub(super) fn new(renderer: &'a Renderer) -> Self {
+    pub(super) fn new(renderer: &'a Renderer, strip: Strip) -> Self {
         let samples = vec![Vec::new(); renderer.target.bands()];
-        Self { renderer, queue: Vec::new(), samples, faults: Faults::default() }
+        Self { renderer, strip, queue: Vec::new(), samples, faults: Faults::default() }
     }
 
     /// Takes some passes of any compiled draw as it is in this frame, with its index among them.
@@ -49,7 +50,8 @@ impl<'a> Drawing<'a> {
     fn run(&mut self, keeps_samples: bool) -> Result<Frame> {
         let (Renderer { target, planes, .. }, queue) =
             (self.renderer, std::mem::take(&mut self.queue));
-        let mut frame = Frame::clear(target.width, target.height);
+        let (mut frame, first) =
+            (Frame::clear(target.width, self.strip.height), self.strip.top / target.band_height());
         let [red, green, blue, coverage] = frame
             .planes
             .each_mut()
@@ -58,7 +60,7 @@ impl<'a> Drawing<'a> {
         let faults = bands.enumerate().map_init(
             || Band::new(*target, planes),
             |band, (index, (pixels, samples))| {
-                band.clear(index);
+                band.clear(first + index);
                 band.stamps[..samples.len()].copy_from_slice(samples);
                 let mut faults = Faults::default();
                 for (pass, moved, arguments) in &queue {

@@ -28,7 +28,7 @@ mod vertex;
 use crate::diagnostic::Result;
 use crate::ir::{Bindings, Bound, Cull, Pass};
 use crate::mesh::Stream;
-use crate::picture::Frame;
+use crate::picture::{Frame, Strip};
 use crate::vm::Engine;
 use band::Planes;
 pub use drawing::Drawing;
@@ -36,6 +36,9 @@ use fragment::FragmentStage;
 pub use placement::{PLACEMENT, Placement, to_pixels};
 use setup::Geometry;
 use vertex::VertexStage;
+
+/// A multiple of every band's height.
+pub const STRIP_STEP: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
@@ -128,8 +131,9 @@ impl Renderer {
         self.planes.only_filter
     }
 
-    pub fn start(&self) -> Drawing<'_> {
-        Drawing::new(self)
+    /// A strip must start at a multiple of [`STRIP_STEP`].
+    pub fn start(&self, strip: Option<Strip>) -> Drawing<'_> {
+        Drawing::new(self, strip.unwrap_or(Strip::whole(self.target.height)))
     }
 }
 

@@ -118,7 +118,7 @@ impl LayerClip {
                 pixel => pixel,
             })
         });
-        let landing = Landing { transform, behind: behind.as_ref() };
+        let landing = Landing { transform, behind: behind.as_ref(), strip: None };
         let (own, own_progress) = self.clip.playing(elapsed, layer.is_endless, landing)?;
         let mut frame = own.frame;
         match map {

@@ -26,7 +26,7 @@ pub use self::texture::straight;
 use crate::diagnostic::Result;
 use crate::ir::Bound;
 use crate::math::GOLDEN_STEP;
-use crate::picture::Frame;
+use crate::picture::{Frame, Strip};
 use crate::raster::{Drawn, Placement, Renderer, Target};
 use crate::recipe::LayerBlend;
 use crate::scene::{Instant, Lighting, Map, Scene};
@@ -67,11 +67,12 @@ struct Landing<'a> {
     transform: DAffine2,
     /// The layers that it lands on, if it grabs them.
     behind: Option<&'a Frame>,
+    strip: Option<Strip>,
 }
 
 impl Canvas {
     fn landing(self) -> Landing<'static> {
-        Landing { transform: self.transform, behind: None }
+        Landing { transform: self.transform, behind: None, strip: None }
     }
 }
 
@@ -153,6 +154,18 @@ impl Clip {
         self.exposed(index, self.canvas.landing())
     }
 
+    /// Whether [`Self::strip`] may be asked for less than the whole.
+    pub fn has_strips(&self) -> bool {
+        self.renderer.is_some()
+            && self.layers.is_empty()
+            && self.envelope.is_none()
+            && !self.grabs()
+    }
+
+    pub fn strip(&self, index: usize, strip: Strip) -> Result<Drawn> {
+        self.exposed(index as f64, Landing { strip: Some(strip), ..self.canvas.landing() })
+    }
+
     /// The picture after so many seconds of playback. An `endless` one is never wrapped or held.
     /// It gives the progress that it shows too.
     pub fn after(&self, elapsed: f64, endless: bool) -> Result<(Drawn, f64)> {
@@ -218,7 +231,7 @@ impl Clip {
         Ok(drawn)
     }
 
-    fn take<'a>(&'a self, Landing { transform, behind }: Landing<'a>) -> Take<'a> {
+    fn take<'a>(&'a self, Landing { transform, behind, strip }: Landing<'a>) -> Take<'a> {
         let Canvas { size, animated, is_layer, lighting, .. } = self.canvas;
         let own = self.scene.stage.size;
         let fills = !animated && size == own && transform.abs_diff_eq(DAffine2::IDENTITY, 1e-9);
@@ -230,6 +243,7 @@ impl Clip {
             direction: self.direction,
             is_layer,
             behind,
+            strip,
             ..Take::of(&self.scene, self.map)
         }
     }

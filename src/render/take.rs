@@ -8,7 +8,7 @@ use super::grab::grab;
 use crate::diagnostic::Result;
 use crate::ir::{Bindings, Bound, Pass, Uniform};
 use crate::mesh::Stream;
-use crate::picture::{Frame, Texture};
+use crate::picture::{Frame, Strip, Texture};
 use crate::raster::{self, Drawn, PLACEMENT, Placement, Renderer, Target};
 use crate::scene::{Draw, Driver, Lighting, Map, Moment, Piece, Scene, Stage, Timeline};
 use crate::vm::Engine;
@@ -31,6 +31,8 @@ pub struct Take<'a> {
     pub is_layer: bool,
     /// Those layers, in the target's pixels.
     pub behind: Option<&'a Frame>,
+    /// The rows to draw, if not all.
+    pub strip: Option<Strip>,
 }
 
 /// One draw at one moment.
@@ -60,6 +62,7 @@ impl<'a> Take<'a> {
             placement: None,
             is_layer: false,
             behind: None,
+            strip: None,
         }
     }
 
@@ -79,7 +82,7 @@ impl<'a> Take<'a> {
 
     /// `renderer` is what this take compiled.
     pub fn draw(self, renderer: &Renderer, progress: f64) -> Result<Drawn> {
-        let mut drawing = renderer.start();
+        let mut drawing = renderer.start(self.strip);
         for index in self.back_to_front(progress)? {
             let mut pieces = self.pieces(&self.stage.draws[index], progress)?;
             let Some((lead, others)) = pieces.split_first_mut() else { continue };

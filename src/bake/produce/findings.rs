@@ -1,11 +1,11 @@
 //! The warnings of `check`: those from the frames' surveys, and those that need the plan.
 
+use super::directions;
 use super::source::Source;
 use super::target::Target;
-use super::{Cells, directions};
 use crate::bake::Plan;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::finish::{Fault, Review, Survey, Thumbnail};
+use crate::finish::{Fault, Review, Survey, Surveyor, Thumbnail};
 use crate::ir::analysis::bends;
 use crate::picture::{Texture, Wrap};
 use crate::raster::Drawn;
@@ -17,23 +17,36 @@ use crate::scene::Map;
 const UNSEEN: f32 = 2e-4;
 
 /// What the checks keep of a frame.
-pub struct Notes {
-    survey: Survey,
+pub struct Notes<S = Survey> {
+    survey: S,
     /// Only of the two frames on each side of a loop's end.
     thumbnail: Option<Thumbnail>,
     nan_samples: f64,
     clipped_samples: f64,
 }
 
-impl Notes {
-    pub fn of(drawn: &Drawn, index: usize, cells: Cells) -> Self {
-        let (frames, (_, index)) = (cells.frames, cells.locate(index));
+impl Notes<Surveyor> {
+    pub fn start(source: &Source, index: usize) -> Self {
+        let (frames, (_, index)) = (source.cells.frames, source.cells.locate(index));
         Self {
-            survey: Survey::of(&drawn.frame),
-            thumbnail: (index < 2 || index + 2 >= frames).then(|| Thumbnail::of(&drawn.frame)),
-            nan_samples: drawn.nan_samples as f64,
-            clipped_samples: drawn.clipped_samples as f64,
+            survey: Surveyor::new(source.plan.scene.stage.size[1]),
+            thumbnail: (frames > 1 && (index < 2 || index + 2 >= frames)).then(Thumbnail::default),
+            nan_samples: 0.0,
+            clipped_samples: 0.0,
         }
+    }
+
+    /// Takes the frame's next strip.
+    pub fn add(&mut self, drawn: &Drawn) {
+        self.survey.add(&drawn.frame);
+        self.thumbnail.iter_mut().for_each(|it| it.add(&drawn.frame, self.survey.height()));
+        self.nan_samples += drawn.nan_samples as f64;
+        self.clipped_samples += drawn.clipped_samples as f64;
+    }
+
+    pub fn finish(self) -> Notes {
+        let Self { survey, thumbnail, nan_samples, clipped_samples } = self;
+        Notes { survey: survey.finish(), thumbnail, nan_samples, clipped_samples }
     }
 }
 
@@ -108,8 +121,12 @@ fn loop_seam(plan: &Plan, clip: &Clip, notes: &[Notes]) -> Result<Option<Fault>>
         return Ok(None);
     }
     // A little way in, so that rounding cannot put the two on either side of a sudden change.
-    let picture =
-        |index: usize| clip.unlooped(index as f64 + 0.01).map(|it| Thumbnail::of(&it.frame));
+    let picture = |index: usize| {
+        let (frame, mut thumbnail) =
+            (clip.unlooped(index as f64 + 0.01)?.frame, Thumbnail::default());
+        thumbnail.add(&frame, frame.height);
+        Result::<_>::Ok(thumbnail)
+    };
     let (start, end) = rayon::join(|| picture(0), || picture(frames));
     Ok((start?.distance(&end?) > (0.25 * most).max(UNSEEN)).then(|| {
         Fault::new(

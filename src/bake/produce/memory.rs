@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engines::Sheet;
 use crate::finish::{Bitmap, CellStyle, Form, Patch, Rect, Rgba8, Storage, Texel, store};
 use crate::picture::ColorSpace;
+use crate::picture::Strip;
 use crate::recipe::{Finding, Output, OutputKind, Shorthand};
 use crate::scene::Map;
 
@@ -43,7 +44,8 @@ impl Stills {
     }
 
     pub fn frame(&self, direction: usize, index: usize) -> Result<Image> {
-        let (frame, plan) = (self.0.shade(direction, index)?.color.frame, &self.0.plan);
+        let (plan, whole) = (&self.0.plan, Strip::whole(self.0.plan.scene.stage.size[1]));
+        let frame = self.0.shade(direction, index, whole)?.color.frame;
         let srgb = plan.scene.stage.color_space == ColorSpace::Linear;
         let (storage, padding) =
             (Storage { form: Form::Straight, srgb }, plan.recipe.frame.padding);

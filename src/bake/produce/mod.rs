@@ -95,13 +95,17 @@ fn deliver(
     let writers = Writer::all(&targets, &source, destination)?;
     let notes = source.each_frame(|index| {
         progress.follow_fluids(&plan.scene, index)?;
-        let maps = source.maps(index)?;
-        let notes = Notes::of(&maps.color, index, source.cells);
-        let tally = maps.six_way.as_ref().map(|it| it.tally).unwrap_or_default();
-        let key = source.key(index, &maps.color.frame)?;
-        writers.par_iter().try_for_each(|writer| writer.take(index, &maps))?;
+        let (mut notes, mut key, mut tally) =
+            (Notes::start(&source, index), None, Tally::default());
+        for maps in source.maps(index) {
+            let maps = maps?;
+            notes.add(&maps.color);
+            tally = maps.six_way.as_ref().map_or(tally, |it| it.tally);
+            key = source.key(index, &maps.color.frame)?;
+            writers.par_iter().try_for_each(|writer| writer.take(index, &maps))?;
+        }
         progress.advance();
-        progress.go_on().map(|()| ((notes, key), tally))
+        progress.go_on().map(|()| ((notes.finish(), key), tally))
     })?;
     let ((notes, keys), tallies): ((Vec<_>, Vec<_>), Vec<_>) = notes.into_iter().unzip();
     let response = tallies.into_iter().fold(Tally::default(), Add::add).response();
@@ -118,9 +122,10 @@ pub fn check(plan: &Plan, progress: &dyn Progress) -> Result<Vec<Diagnostic>> {
     let source = Source::new(plan, &[])?;
     let notes = source.each_frame(|index| {
         progress.follow_fluids(&plan.scene, index)?;
-        let notes = Notes::of(&source.maps(index)?.color, index, source.cells);
+        let mut notes = Notes::start(&source, index);
+        source.maps(index).try_for_each(|maps| maps.map(|maps| notes.add(&maps.color)))?;
         progress.advance();
-        progress.go_on().map(|()| notes)
+        progress.go_on().map(|()| notes.finish())
     })?;
     findings::warnings(plan, &source, &targets, notes)
 }

@@ -8,14 +8,16 @@ use crate::bake::Plan;
 use crate::diagnostic::Result;
 use crate::finish::motion::{Draw, Footage, Key, Motion};
 use crate::finish::{Look, PaletteMap, SixWay, palette_samples};
-use crate::picture::{ColorSpace, Frame, Palette};
-use crate::raster::Drawn;
+use crate::picture::{ColorSpace, Frame, Palette, Strip};
+use crate::raster::{Drawn, STRIP_STEP};
 use crate::recipe::{Output, Shorthand};
 use crate::render::Clip;
 use crate::scene::{Lighting, Map};
 
 /// Frames are shaded side by side while together they have no more pixels than this.
 const PIXELS_IN_FLIGHT: usize = 1 << 23;
+/// A frame with more than that is shaded in strips of about this many, if all that is done to it allows.
+const STRIP_PIXELS: usize = 1 << 20;
 /// A palette is fitted to evenly spaced frames with about this many pixels in all.
 const PALETTE_PIXELS: usize = 1 << 22;
 
@@ -32,10 +34,15 @@ pub struct Source {
     look: Look,
     /// Frames that were shaded early, for the palette.
     early: Shelf<Drawn>,
+    /// Of each frame. Most have one.
+    strips: Vec<Strip>,
 }
 
-/// One frame, in every map that an output needs.
+/// One frame or a strip of it, in every map that an output needs.
 pub struct Shaded {
+    pub top: usize,
+    /// How many the frame has.
+    pub strips: usize,
     pub color: Drawn,
     /// Normals are missing where the scene has none to give.
     pub others: BTreeMap<Map, Frame>,
@@ -74,11 +81,23 @@ impl Source {
             footage,
             look: Look::new(settings, plan.scene.stage.color_space),
             early: Shelf::new(),
+            strips: vec![Strip::whole(settings.picture()[1])],
         };
         if let Some(Shorthand::Short(count)) = settings.palette {
             let (colors, space) =
                 (source.fit_palette(count as usize)?, plan.scene.stage.color_space);
             source.look.palette = Some(PaletteMap::new(&colors, settings.dither, space));
+        } else if source.pixels() > PIXELS_IN_FLIGHT
+            && source.clips[0].has_strips()
+            && source.look.is_pointwise()
+            && outputs
+                .iter()
+                .all(|it| Map::ALL.iter().all(|map| map.is_color() || !map.is_asked_for_by(it)))
+        {
+            let [width, height] = settings.picture();
+            let rows = (STRIP_PIXELS / width).next_multiple_of(STRIP_STEP);
+            let strip = |top: usize| Strip { top, height: rows.min(height - top) };
+            source.strips = (0..height).step_by(rows).map(strip).collect();
         }
         Ok(source)
     }
@@ -116,17 +135,18 @@ impl Source {
         in_order(self.cells.count(), workers, work)
     }
 
-    pub fn maps(&self, index: usize) -> Result<Shaded> {
+    /// A frame's strips, from the top.
+    pub fn maps(&self, index: usize) -> impl Iterator<Item = Result<Shaded>> {
         let (direction, frame) = self.cells.locate(index);
-        self.shade(direction, frame)
+        self.strips.iter().map(move |&strip| self.shade(direction, frame, strip))
     }
 
     /// `index` may lie past the clip's end.
-    pub fn shade(&self, direction: usize, index: usize) -> Result<Shaded> {
+    pub fn shade(&self, direction: usize, index: usize, strip: Strip) -> Result<Shaded> {
         let frames = self.cells.frames;
         let early = (index < frames).then(|| self.early.take(direction * frames + index)).flatten();
-        let mut color = early.map_or_else(|| self.clips[direction].frame(index), Ok)?;
-        self.look.apply(&mut color.frame, self.progress(index as f64));
+        let mut color = early.map_or_else(|| self.clips[direction].strip(index, strip), Ok)?;
+        self.look.apply_from_row(strip.top, &mut color.frame, self.progress(index as f64));
         let shade = |(map, clips): &(Map, Vec<Clip>)| {
             let mut frame = clips[direction].frame(index)?.frame;
             if map.is_light() {
@@ -138,7 +158,7 @@ impl Source {
         let mut relit =
             self.relit.iter().map(|clips| self.finished(&clips[direction], index as f64));
         let six_way = relit.next().map(|unlit| SixWay::new(&unlit?, relit)).transpose()?;
-        Ok(Shaded { color, others, six_way })
+        Ok(Shaded { top: strip.top, strips: self.strips.len(), color, others, six_way })
     }
 
     /// A frame with the true pictures on the way to the next, if motion vectors need them.

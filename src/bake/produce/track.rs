@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Destination;
 use super::format::{Encodable, Encoding};
 use super::pages::Pages;
-use super::parallel::{Shelf, in_order};
+use super::parallel::{Gather, Shelf, in_order};
 use super::source::Shaded;
 use super::target::Target;
 use crate::bake::Plan;
@@ -101,6 +101,8 @@ struct Stream<'a, T> {
     style: CellStyle<T>,
     /// Each frame, and its alpha if that is apart.
     held: Shelf<(Patch<T>, Option<Patch<T>>)>,
+    /// Frames that have some of their strips.
+    unfinished: Gather<Bitmap<T>>,
     open: Option<(Rect, Pages<'a, T>)>,
 }
 
@@ -115,7 +117,17 @@ impl<'a, T: Encodable> Stream<'a, T> {
         let clear = if map == Map::Normal { T::pack(finish::FLAT_NORMAL) } else { storage.clear() };
         let padding = plan.recipe.frame.padding as usize;
         let style = CellStyle { storage, clear, padding, scale: target.scale() };
-        Self { plan, target, map, destination, encoding, style, held: Shelf::new(), open: None }
+        Self {
+            plan,
+            target,
+            map,
+            destination,
+            encoding,
+            style,
+            held: Shelf::new(),
+            unfinished: Gather::new(),
+            open: None,
+        }
     }
 
     fn frame<'m>(&self, maps: &'m Shaded) -> Cow<'m, Frame> {
@@ -151,6 +163,16 @@ impl<'a, T: Encodable> Stream<'a, T> {
         finish::store_reblended(&self.frame(maps), other, self.style.storage)
     }
 
+    /// The whole frame, once this is its last strip.
+    fn store_whole(&self, index: usize, maps: &Shaded) -> Option<Bitmap<T>> {
+        let strip = self.store(maps);
+        if maps.strips == 1 {
+            return Some(strip);
+        }
+        let start = || Bitmap::zeroed(self.plan.scene.stage.size);
+        self.unfinished.add(index, maps.strips, start, |whole| whole.paste(&strip, [0, maps.top]))
+    }
+
     fn put(&self, index: usize, (patch, alpha): (Patch<T>, Option<Patch<T>>)) -> Result<()> {
         let (window, pages) = self.open.as_ref().expect("the track is open");
         let mut cell = self.style.cell(patch, *window);
@@ -163,11 +185,12 @@ impl<'a, T: Encodable> Stream<'a, T> {
 
 impl<T: Encodable> Track for Stream<'_, T> {
     fn measure(&self, maps: &Shaded) -> Option<Rect> {
-        self.store(maps).bounds(self.style.clear)
+        let Rect { origin: [left, top], size } = self.store(maps).bounds(self.style.clear)?;
+        Some(Rect { origin: [left, maps.top + top], size })
     }
 
     fn hold(&self, index: usize, maps: &Shaded) -> Option<Rect> {
-        let patch = Patch::trimmed(&self.store(maps), self.style.clear);
+        let patch = Patch::trimmed(&self.store_whole(index, maps)?, self.style.clear);
         let bounds = patch.bounds();
         let alpha = self.store_alpha(maps).map(|alpha| Patch::trimmed(&alpha, T::default()));
         self.held.put(index, (patch, alpha));
@@ -191,6 +214,7 @@ impl<T: Encodable> Track for Stream<'_, T> {
     }
 
     fn write(&self, index: usize, maps: &Shaded) -> Result<()> {
-        self.put(index, (Patch::whole(self.store(maps)), self.store_alpha(maps).map(Patch::whole)))
+        let Some(whole) = self.store_whole(index, maps) else { return Ok(()) };
+        self.put(index, (Patch::whole(whole), self.store_alpha(maps).map(Patch::whole)))
     }
 }

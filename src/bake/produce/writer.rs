@@ -56,10 +56,13 @@ impl<'a> Writer<'a> {
         let measure_first = frame.trim && is_long && targets.iter().any(streams);
         if measure_first {
             source.each_frame(|index| {
-                let maps = source.maps(index)?;
-                writers.iter().try_for_each(|writer| {
-                    writer.include(writer.tracks.iter().map(|track| track.measure(&maps)))
-                })
+                for maps in source.maps(index) {
+                    let maps = maps?;
+                    for writer in &writers {
+                        writer.include(writer.tracks.iter().map(|track| track.measure(&maps)))?;
+                    }
+                }
+                Ok(())
             })?;
         }
         if measure_first || !frame.trim {

@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use block_compression::decode::decompress_blocks_as_rgba8;
-use block_compression::{BC7Settings, CompressionVariant};
+use dds::{ColorFormat, DecodeOptions, Format, ImageViewMut, Size};
 use ddsfile::{Dds, DxgiFormat};
 use image::{DynamicImage, Rgba, RgbaImage};
 
@@ -57,12 +56,12 @@ fn level(size @ [width, height]: [u32; 2], is_bc7: bool, data: &[u8]) -> Option<
         return RgbaImage::from_raw(width, height, texels.to_vec());
     }
     // A block of 4 by 4 takes a byte for each texel.
-    let [wide, tall] = size.map(|side| side.next_multiple_of(4));
-    let blocks = data.get(..(wide * tall) as usize)?;
-    let mut whole = RgbaImage::new(wide, tall);
-    let variant = CompressionVariant::BC7(BC7Settings::alpha_fast());
-    decompress_blocks_as_rgba8(variant, wide, tall, blocks, &mut whole);
-    Some(image::imageops::crop_imm(&whole, 0, 0, width, height).to_image())
+    let blocks = size.map(|side| side.div_ceil(4) as usize);
+    let mut blocks = data.get(..16 * blocks[0] * blocks[1])?;
+    let mut picture = RgbaImage::new(width, height);
+    let view = ImageViewMut::new(&mut picture, Size::new(width, height), ColorFormat::RGBA_U8)?;
+    dds::decode(&mut blocks, view, Format::BC7_UNORM, &DecodeOptions::default()).ok()?;
+    Some(picture)
 }
 
 /// In eight bits. Of a picture of floats, the first `light` channels go through the sRGB curve.

@@ -108,8 +108,9 @@ impl<'a, S: Simd> Points<'a, S> {
             *part = dot(row, &axis);
         }
         let (mut least, mut most) = (zero, zero);
+        let [red, green, blue, alpha] = &offsets;
         for i in 0..16 {
-            let along = dot(&[offsets[0][i], offsets[1][i], offsets[2][i], offsets[3][i]], &turned);
+            let along = dot(&[red[i], green[i], blue[i], alpha[i]], &turned);
             (least, most) = (least.min(along), most.max(along));
         }
         let (length, mut ends) = (dot(&turned, &turned).max(1e-20), [self.means; 2]);

@@ -43,9 +43,9 @@ impl Objective for Problem<'_> {
                 let wanted = wanted(&truth.picture, at, neighbour.as_ref(), other);
                 let reach = weight * step;
                 for (c, wanted) in wanted.iter().enumerate() {
-                    for i in 0..RUN {
+                    for (i, &wanted) in wanted.iter().enumerate() {
                         let [value, along_x, along_y] = own.read(i, c);
-                        let miss = value.mul_add(-weight, wanted[i]);
+                        let miss = value.mul_add(-weight, wanted);
                         sums.add(i, miss, [along_x * reach, along_y * reach]);
                     }
                 }

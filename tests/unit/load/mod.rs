@@ -7,6 +7,7 @@ mod mutations;
 mod overrides;
 mod params;
 mod scene;
+mod strips;
 mod textures;
 mod time;
 

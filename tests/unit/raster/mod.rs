@@ -54,7 +54,7 @@ fn pass_at(position: &str, body: &str, state: RenderState) -> Pass {
 }
 
 fn drawn<'a>(renderer: &Renderer, draws: impl IntoIterator<Item = (usize, Draw<'a>)>) -> Drawn {
-    let mut drawing = renderer.start();
+    let mut drawing = renderer.start(None);
     for (index, draw) in draws {
         drawing.add(index, draw, 0..draw.passes.len()).unwrap();
     }
