@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::{Id, Kernel, Node, Step};
 
-/// Testing a mask and leaving native code costs about this much, so cheaper bodies just run.
-const WORTH_A_GUARD: u32 = 32;
+/// A guard ends runs, and its test is hard to predict. Bodies that cost less than this just run.
+const WORTH_A_GUARD: u32 = 64;
 
 pub struct Slice<'k> {
     pub kernel: &'k Kernel,

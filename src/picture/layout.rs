@@ -31,6 +31,13 @@ pub struct Layout {
     large_levels: u32,
 }
 
+/// A texture whose levels are all decoded ahead, in texels.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Decoded {
+    pub len: u32,
+    pub stride: u32,
+}
+
 impl Layout {
     /// With one level.
     pub(super) fn new(shape: Shape, size: [u32; 2], slices: u32) -> Self {
@@ -68,6 +75,10 @@ impl Layout {
             large_levels: 0,
             ..*self
         })
+    }
+
+    pub fn decoded(&self) -> Option<Decoded> {
+        (self.large_levels == 0).then(|| Decoded { len: self.len() as u32, stride: self.stride() })
     }
 
     pub(super) fn first_small(&self) -> u64 {

@@ -26,7 +26,7 @@ pub use decode::{MAX_IMAGE_BYTES, decode_image, estimate_image_bytes, holds_floa
 pub use format::{Depth, Format, Texel};
 pub use frame::{Frame, OVERBRIGHT, Strip};
 pub use gradient::{gradient_row, gradient_sky};
-pub use layout::Layout;
+pub use layout::{Decoded, Layout};
 pub use mipmaps::MipStyle;
 pub use palette::Palette;
 pub use resize::{Resampling, resize};

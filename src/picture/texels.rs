@@ -19,7 +19,7 @@ pub struct Texels {
     top: Arc<Levels>,
     mips: Option<Arc<Levels>>,
     srgb: bool,
-    only_channel: Option<usize>,
+    pub only_channel: Option<usize>,
     first_small: u32,
     /// Of the large levels, and of the small.
     strides: [usize; 2],
@@ -81,13 +81,18 @@ impl Texels {
         if first == 0 || indices.iter().fold(true, |all, &index| all & (index >= first)) {
             let mut indices = *indices;
             indices.iter_mut().for_each(|index| *index -= first);
-            let entries = self.small.as_deref().unwrap_or_else(|| cast_slice(&self.top.words));
-            return Entries { entries, stride: self.strides[1], indices };
+            return Entries { entries: self.decoded(), stride: self.strides[1], indices };
         }
         let spare = spare.get_or_insert_default();
         self.decode(indices, spare);
         let indices = std::array::from_fn(|lane| 4 * lane as u32);
         Entries { entries: spare.as_flattened(), stride: 2, indices }
+    }
+
+    /// The entries of the levels that are decoded ahead.
+    #[inline(always)]
+    pub fn decoded(&self) -> &[Texel] {
+        self.small.as_deref().unwrap_or_else(|| cast_slice(&self.top.words))
     }
 
     /// Beyond the stored levels, which are shared.

@@ -12,8 +12,7 @@ pub struct Prologue {
     /// The nodes with one value a draw, in order, and the slot of each that lanes read.
     scalars: Vec<(Id, Node, Option<Slot>)>,
     uniforms: Vec<Uniform>,
-    /// Each of the routine's views, by its texture's name.
-    views: Vec<(String, View)>,
+    views: Vec<View>,
 }
 
 /// What all lanes of one draw share.
@@ -26,13 +25,12 @@ impl Prologue {
     pub fn new(slice: &Slice, routine: &Routine) -> Self {
         let kernel = slice.kernel;
         let scalars = slice.nodes().filter(|(id, _)| !kernel.is_per_lane(*id));
-        let named = |view: &View| (kernel.textures[view.texture].0.clone(), *view);
         Self {
             scalars: scalars
                 .map(|(id, node)| (id, node.clone(), routine.layout.find(id)))
                 .collect(),
             uniforms: kernel.animated.clone(),
-            views: routine.views.iter().map(named).collect(),
+            views: routine.views.clone(),
         }
     }
 
@@ -54,8 +52,7 @@ impl Prologue {
             });
         }
         let scalars = self.scalars.iter().zip(values);
-        let texels =
-            |(name, view): &(String, View)| bindings.texture(name).value.texels(view.only_channel);
+        let texels = |view: &View| bindings.texture(&view.texture).value.texels(view.only_channel);
         Arguments {
             scalars: scalars.filter_map(|(scalar, value)| Some((scalar.2?, value))).collect(),
             texels: self.views.iter().map(texels).collect(),

@@ -1,26 +1,31 @@
-//! Bilinear filtering of sixteen lanes at a time: plain loads, then a transpose.
+//! Which texels a fetch reads, and the fetch outside native code: sixteen lanes at a time, by
+//! plain loads and a transpose.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, f32x16};
 
 use super::layout::Slot;
 use super::live::{Live, QUAD_LANES};
-use crate::ir::{self, Id, Kernel, Word};
+use crate::ir::{self, Id, Kernel, Word, index_in};
 use crate::math::{Backend, with_simd};
-use crate::picture::{Entries, Texels};
+use crate::picture::{Decoded, Entries, Texels};
+
+/// A texture of at most this many texels may have two views of one channel for one fetch.
+const FEW_TEXELS: u32 = 1 << 17;
 
 /// The texels that a fetch reads.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct View {
-    pub texture: usize,
+    pub texture: String,
     pub only_channel: Option<usize>,
+    pub decoded: Option<Decoded>,
 }
 
-/// A [`crate::ir::Fetch`] with its channels, on values or on their slots.
+/// An [`ir::Fetch`] with its channels, on values or on their slots.
 #[derive(Clone, Copy)]
 pub struct Fetch<T> {
-    texture: usize,
-    is_animated: bool,
+    /// An index among the schedule's views.
+    pub view: u32,
     pub index: T,
     /// With none it gives a texel's own bits, whatever its neighbours hold.
     pub weights: Option<[T; 2]>,
@@ -28,41 +33,59 @@ pub struct Fetch<T> {
 }
 
 impl Fetch<Id> {
-    pub fn new(kernel: &Kernel, fetch: &ir::Fetch) -> Self {
-        let texture = fetch.texture as usize;
+    /// Those that fill `to`. Texels made for one channel blend faster, which pays for up to two
+    /// channels unless the texels are new in each frame.
+    pub fn plan(
+        kernel: &Kernel,
+        fetch: &ir::Fetch,
+        to: [Option<Id>; 4],
+        views: &mut Vec<View>,
+    ) -> Vec<Self> {
+        let (name, texture) = &kernel.textures[fetch.texture as usize];
         let blends = fetch.weights.iter().any(|&weight| kernel.constant(weight) != Some(Word(0)));
-        Self {
-            texture,
-            is_animated: kernel.textures[texture].1.animated,
-            index: fetch.index,
-            weights: blends.then_some(fetch.weights),
-            to: [None; 4],
+        let decoded = texture.layout.decoded();
+        let mut through = |only_channel: Option<usize>| {
+            let view = View { texture: name.clone(), only_channel, decoded };
+            Self {
+                view: index_in(views, |known| *known == view, || view.clone()),
+                index: fetch.index,
+                weights: blends.then_some(fetch.weights),
+                to: [0, 1, 2, 3]
+                    .map(|at| to[at].filter(|_| only_channel.is_none_or(|it| it == at))),
+            }
+        };
+        let wanted = (0..4).filter(|&channel| to[channel].is_some());
+        let most_apart = if decoded.is_some_and(|it| it.len <= FEW_TEXELS) { 2 } else { 1 };
+        if blends && !texture.animated && wanted.clone().count() <= most_apart {
+            wanted.map(Some).map(through).collect()
+        } else {
+            vec![through(None)]
         }
     }
 }
 
 impl<T: Copy> Fetch<T> {
     pub fn map<U>(self, change: impl Fn(T) -> U) -> Fetch<U> {
-        let Self { texture, is_animated, index, weights, to } = self;
+        let Self { view, index, weights, to } = self;
         let (weights, to) = (weights.map(|it| it.map(&change)), to.map(|it| it.map(&change)));
-        Fetch { texture, is_animated, index: change(index), weights, to }
+        Fetch { view, index: change(index), weights, to }
     }
 
-    /// Texels made for one channel blend faster, which pays unless they are new in each frame.
-    pub fn view(&self) -> View {
-        let pays =
-            self.to.iter().flatten().count() == 1 && self.weights.is_some() && !self.is_animated;
-        let only_channel = self.to.iter().position(Option::is_some).filter(|_| pays);
-        View { texture: self.texture, only_channel }
+    pub fn operands(&self) -> impl Iterator<Item = T> {
+        self.weights.into_iter().flatten().chain([self.index])
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = T> {
+        self.to.into_iter().flatten()
     }
 }
 
 impl Fetch<Slot> {
     /// `texels` are those of its view.
     pub fn run(&self, backend: Backend, memory: &mut [Word], live: Live, texels: &Texels) {
-        let Some(&first) = self.to.iter().flatten().next() else { return };
+        let Some(first) = self.results().next() else { return };
         let live = first.needs(live);
-        match (self.weights, self.view().only_channel) {
+        match (self.weights, texels.only_channel) {
             (Some(weights), Some(_)) => with_simd!(backend, simd => {
                 self.batches(simd, memory, live, texels, #[inline(always)] |batch, memory, texels| {
                     let [left, right, next_left, next_right] = entries(simd, texels);

@@ -3,9 +3,9 @@
 use super::layout::{Layout, Slot};
 use super::live::{Live, QUAD_LANES};
 use super::routine::{Instruction, Routine};
-use super::schedule::{Action, Assignment, Run, Schedule};
+use super::schedule::{Action, Assignment, Fetches, Run, Schedule};
 use super::{CHUNK_LANES, Chunk};
-use crate::ir::Word;
+use crate::ir::{Slice, Word};
 use crate::math::{Backend, LaneLoop};
 
 pub enum Operation {
@@ -14,7 +14,8 @@ pub enum Operation {
     Assign(Slot, Action<Slot>),
 }
 
-pub fn compile(mut schedule: Schedule) -> Routine {
+pub fn compile(slice: &Slice) -> Routine {
+    let mut schedule = Schedule::new(slice, Fetches::BetweenRuns);
     schedule.rewrite_runs(|run, _| run.split(|_, start| start + 1));
     Routine::new(&schedule, CHUNK_LANES, &mut |runs, layout| {
         Instruction::Interpreted(runs.iter().flat_map(|run| operations(run, layout)).collect())
@@ -78,6 +79,7 @@ fn assign(memory: &mut [Chunk], live: Live, to: Slot, action: Action<Slot>) {
                 }
             }
         }
+        Action::Fetch(..) | Action::Gather(..) => unreachable!("fetches are between runs"),
         Action::Copy(from) => {
             live.groups(CHUNK_LANES).for_each(|at| memory[chunk(to, at)] = memory[chunk(from, at)]);
         }

@@ -3,7 +3,6 @@
 //! Memory holds the inputs, the outputs, the other values that differ between lanes, and then
 //! those that all lanes share.
 
-use super::fetch::Fetch;
 use super::live::Live;
 use super::schedule::{Item, Rate, Schedule};
 use super::{BLOCK_LANES, CHUNK_LANES};
@@ -61,7 +60,7 @@ struct Life {
 
 impl Layout {
     pub fn new(schedule: &Schedule, scalar_lanes: usize) -> Self {
-        let Schedule { items, rates, ports } = schedule;
+        let Schedule { items, rates, ports, .. } = schedule;
         let lives = vec![Life::default(); rates.len()];
         let mut survey = Survey { lives, now: 0, loops: Vec::new() };
         survey.items(items);
@@ -157,9 +156,9 @@ impl Survey {
                     choices.iter().chain([index]).for_each(|&id| self.read(id));
                     self.write(*to);
                 }
-                Item::Fetch(Fetch { index, weights, to, .. }) => {
-                    weights.iter().flatten().chain([index]).for_each(|&id| self.read(id));
-                    to.iter().flatten().for_each(|&id| self.write(id));
+                Item::Fetch(fetch) => {
+                    fetch.operands().for_each(|id| self.read(id));
+                    fetch.results().for_each(|id| self.write(id));
                 }
                 Item::Branch(body) => self.items(body),
                 Item::Loop { body, .. } => {

@@ -1,6 +1,7 @@
 //! One thread's memory, and the branches and loops around runs.
 
 use super::live::Live;
+use super::native::BoundCode;
 use super::routine::{Instruction, Routine};
 use super::{Arguments, BLOCK_LANES, CHUNK_LANES, Chunk, Executable, interpreter, pick};
 use crate::diagnostic::{Diagnostic, Place, Result};
@@ -14,6 +15,7 @@ const LEAST_ROUND_WORK: u32 = 16;
 pub struct Machine<'a> {
     executable: &'a Executable,
     arguments: &'a Arguments,
+    code: Option<BoundCode<'a>>,
     memory: Vec<Chunk>,
     loop_work: u64,
 }
@@ -26,12 +28,13 @@ struct Runaway<'a> {
 
 impl<'a> Machine<'a> {
     pub fn new(executable: &'a Executable, arguments: &'a Arguments) -> Self {
-        let Routine { layout, constants, .. } = &executable.routine;
+        let Routine { layout, constants, code, .. } = &executable.routine;
         let mut memory: Vec<Chunk> = bytemuck::zeroed_vec(layout.len.div_ceil(CHUNK_LANES));
         for &(slot, word) in constants.iter().chain(&arguments.scalars) {
             words(&mut memory)[slot.at(0)..][..layout.scalar_lanes].fill(word);
         }
-        Self { executable, arguments, memory, loop_work: 0 }
+        let code = code.as_ref().map(|code| code.bind(&arguments.texels));
+        Self { executable, arguments, code, memory, loop_work: 0 }
     }
 
     /// In the order of the slice's inputs. A run overwrites them.
@@ -66,7 +69,7 @@ impl<'a> Machine<'a> {
         instructions: &'a [Instruction],
         mut live: Live,
     ) -> Result<Live, Runaway<'a>> {
-        let Executable { backend, ref routine, .. } = *self.executable;
+        let backend = self.executable.backend;
         for instruction in instructions {
             let memory = &mut self.memory[..];
             match instruction {
@@ -74,14 +77,15 @@ impl<'a> Machine<'a> {
                     live = interpreter::run(backend, operations, memory, live);
                 }
                 Instruction::Native { entry } => {
-                    let code = routine.code.as_ref().expect("native runs have code");
+                    let code = self.code.as_ref().expect("native runs have code");
                     live = code.run(*entry, memory, live);
                 }
                 Instruction::Pick { index, choices, to } => {
                     pick::pick(backend, words(memory), live, *index, choices, *to);
                 }
-                Instruction::Fetch { view, fetch } => {
-                    fetch.run(backend, words(memory), live, &self.arguments.texels[*view]);
+                Instruction::Fetch(fetch) => {
+                    let texels = &self.arguments.texels[fetch.view as usize];
+                    fetch.run(backend, words(memory), live, texels);
                 }
                 Instruction::Branch(body) => _ = self.execute(body, live)?,
                 Instruction::Loop { body, work, place } => self.repeat(body, live, *work, place)?,

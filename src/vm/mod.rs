@@ -20,6 +20,7 @@ mod interpreter;
 mod layout;
 mod live;
 mod machine;
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), path = "native/absent.rs")]
 mod native;
 mod pick;
 mod routine;
@@ -31,7 +32,6 @@ pub use arguments::Arguments;
 use arguments::Prologue;
 pub use machine::Machine;
 use routine::Routine;
-use schedule::Schedule;
 
 /// What the interpreter does at a time, and a multiple of every vector.
 pub const CHUNK_LANES: usize = 32;
@@ -68,8 +68,8 @@ pub struct Executable {
 
 impl Executable {
     pub fn new(slice: &Slice, Engine { backend, native }: Engine) -> Self {
-        let native = native.then(|| native::compile(Schedule::new(slice), backend)).flatten();
-        let routine = native.unwrap_or_else(|| interpreter::compile(Schedule::new(slice)));
+        let native = native.then(|| native::compile(slice, backend)).flatten();
+        let routine = native.unwrap_or_else(|| interpreter::compile(slice));
         Self {
             backend,
             prologue: Prologue::new(slice, &routine),

@@ -6,7 +6,7 @@ use super::layout::{Layout, Slot};
 use super::native::Code;
 use super::schedule::{Item, Rate, Run, Schedule};
 use crate::diagnostic::Place;
-use crate::ir::{Id, Word, index_in};
+use crate::ir::{Id, Word};
 
 pub struct Routine {
     pub instructions: Vec<Instruction>,
@@ -22,7 +22,7 @@ pub enum Instruction {
     Interpreted(Vec<Operation>),
     Native { entry: usize },
     Pick { index: Slot, choices: Vec<Slot>, to: Slot },
-    Fetch { view: usize, fetch: Fetch<Slot> },
+    Fetch(Fetch<Slot>),
     Branch(Vec<Instruction>),
     Loop { body: Vec<Instruction>, work: u32, place: Option<Place> },
 }
@@ -36,17 +36,18 @@ impl Routine {
             Rate::Constant(word) => Some((layout.find(id)?, *word)),
             _ => None,
         });
-        let (constants, instructions, views) = (constants.collect(), Vec::new(), Vec::new());
+        let (constants, instructions, views) =
+            (constants.collect(), Vec::new(), schedule.views.clone());
         let mut this = Self { instructions, layout, constants, views, code: None };
         this.instructions = this.lower(&schedule.items, lower_runs);
         this
     }
 
-    fn lower(&mut self, items: &[Item], lower_runs: &mut LowerRuns) -> Vec<Instruction> {
+    fn lower(&self, items: &[Item], lower_runs: &mut LowerRuns) -> Vec<Instruction> {
         items.iter().map(|item| self.instruction(item, lower_runs)).collect()
     }
 
-    fn instruction(&mut self, item: &Item, lower_runs: &mut LowerRuns) -> Instruction {
+    fn instruction(&self, item: &Item, lower_runs: &mut LowerRuns) -> Instruction {
         let slot = |id: Id| self.layout.slot(id);
         match item {
             Item::Runs(runs) => lower_runs(runs, &self.layout),
@@ -55,11 +56,7 @@ impl Routine {
                 choices: choices.iter().copied().map(slot).collect(),
                 to: slot(*to),
             },
-            Item::Fetch(fetch) => {
-                let (view, fetch) = (fetch.view(), fetch.map(slot));
-                let view = index_in(&mut self.views, |&known| known == view, || view) as usize;
-                Instruction::Fetch { view, fetch }
-            }
+            Item::Fetch(fetch) => Instruction::Fetch(fetch.map(slot)),
             Item::Branch(body) => Instruction::Branch(self.lower(body, lower_runs)),
             Item::Loop { body, work, place } => {
                 let body = self.lower(body, lower_runs);

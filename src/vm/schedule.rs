@@ -1,6 +1,6 @@
 //! Groups a slice's steps into runs of arithmetic, and spells out the copies that loops need.
 
-use super::fetch::Fetch;
+use super::fetch::{Fetch, View};
 use crate::diagnostic::Place;
 use crate::ir::{Id, Node, Op, Slice, Step, Word};
 
@@ -10,6 +10,16 @@ pub struct Schedule {
     pub rates: Vec<Rate>,
     /// The inputs, and then the places that the outputs are copied to.
     pub ports: Vec<Id>,
+    pub views: Vec<View>,
+    /// Those that are within runs.
+    pub fetches: Vec<Fetch<Id>>,
+}
+
+/// Where the fetches of textures that are decoded ahead go. The others are always between runs.
+#[derive(PartialEq)]
+pub enum Fetches {
+    BetweenRuns,
+    WithinRuns,
 }
 
 /// How often a value changes.
@@ -60,6 +70,28 @@ pub enum Action<T> {
     Quad([u8; 4], T),
     /// The only way to assign a value twice. The run does not read it afterwards.
     Copy(T),
+    /// An index into [`Schedule::fetches`], which has the operands and the results.
+    Fetch(u32),
+    Gather(Gather, [T; 2]),
+}
+
+/// What native code makes a fetch of, besides arithmetic.
+#[derive(Clone, Copy)]
+pub enum Gather {
+    UintMin,
+    /// Fills each quad with one entry of a view: the one at the byte offset in that quad's `lane`,
+    /// and so many `bytes` more.
+    Load {
+        view: u32,
+        lane: u8,
+        bytes: u32,
+    },
+    /// In each quad, takes turns between the operands' low halves or their `high` ones, by single
+    /// lanes or by `pairs`.
+    Zip {
+        pairs: bool,
+        high: bool,
+    },
 }
 
 impl<T> Action<T> {
@@ -67,6 +99,9 @@ impl<T> Action<T> {
         match self {
             Self::Op(op, args) => &args[..op.arity()],
             Self::Quad(_, from) | Self::Copy(from) => std::slice::from_ref(from),
+            Self::Fetch(_) => &[],
+            Self::Gather(Gather::Load { .. }, args) => &args[..1],
+            Self::Gather(_, args) => args,
         }
     }
 
@@ -75,6 +110,8 @@ impl<T> Action<T> {
             Self::Op(op, args) => Action::Op(op, args.map(change)),
             Self::Quad(pattern, from) => Action::Quad(pattern, change(from)),
             Self::Copy(from) => Action::Copy(change(from)),
+            Self::Fetch(index) => Action::Fetch(index),
+            Self::Gather(gather, args) => Action::Gather(gather, args.map(change)),
         }
     }
 }
@@ -96,7 +133,7 @@ impl Run {
 }
 
 impl Schedule {
-    pub fn new(slice: &Slice) -> Self {
+    pub fn new(slice: &Slice, placement: Fetches) -> Self {
         let kernel = slice.kernel;
         let varies = kernel.dependents(|id, _| slice.inputs.binary_search(&id).is_ok());
         let rate = |(id, varies): (Id, bool)| match kernel.constant(id) {
@@ -117,11 +154,15 @@ impl Schedule {
             now: 0,
             open: Stretch::default(),
             items: Vec::new(),
+            placement,
+            views: Vec::new(),
+            fetches: Vec::new(),
         };
         scheduler.steps(&slice.steps);
         outputs.iter().zip(&slice.outputs).for_each(|(&to, &from)| scheduler.copy(to, from));
         scheduler.close_stretch();
-        Self { items: scheduler.items, rates, ports: [&slice.inputs[..], &outputs].concat() }
+        let Scheduler { items, views, fetches, .. } = scheduler;
+        Self { items, rates, views, fetches, ports: [&slice.inputs[..], &outputs].concat() }
     }
 
     /// Replaces each run with those that `rewrite` makes of it. It may add values.
@@ -149,6 +190,9 @@ struct Scheduler<'a> {
     now: u32,
     open: Stretch,
     items: Vec<Item>,
+    placement: Fetches,
+    views: Vec<View>,
+    fetches: Vec<Fetch<Id>>,
 }
 
 /// The arithmetic since the last item, in the order in which it will run.
@@ -164,9 +208,9 @@ struct Stretch {
 
 impl Scheduler<'_> {
     fn steps(&mut self, steps: &[Step]) {
-        for step in steps {
+        for (at, step) in steps.iter().enumerate() {
             match step {
-                Step::Compute(id) => self.compute(*id),
+                Step::Compute(id) => self.compute(*id, &steps[at + 1..]),
                 Step::Guard { mask, body } => {
                     let body = self.under(*mask, |this| this.steps(body));
                     self.items.push(Item::Branch(body));
@@ -204,7 +248,7 @@ impl Scheduler<'_> {
         }
     }
 
-    fn compute(&mut self, id: Id) {
+    fn compute(&mut self, id: Id, following: &[Step]) {
         match self.slice.kernel.node(id) {
             Node::Op(op, args) => self.assign(id, Action::Op(*op, *args)),
             Node::Quad(pattern, from) => self.assign(id, Action::Quad(*pattern, *from)),
@@ -215,16 +259,35 @@ impl Scheduler<'_> {
                 self.items.push(Item::Pick { index: self.holder(*index), choices, to: id });
             }
             Node::Fetch(fetch) => {
-                self.close_stretch();
-                let fetch = Fetch::new(self.slice.kernel, fetch).map(|id| self.holder(id));
-                self.items.push(Item::Fetch(fetch));
+                // Its channels follow it.
+                let (kernel, mut to) = (self.slice.kernel, [None; 4]);
+                for step in following.iter().take(to.len()) {
+                    if let Step::Compute(channel) = *step
+                        && let Node::Channel(of, at) = *kernel.node(channel)
+                        && of == id
+                    {
+                        to[usize::from(at)] = Some(channel);
+                    }
+                }
+                for fetch in Fetch::plan(kernel, fetch, to, &mut self.views) {
+                    self.fetch(id, fetch.map(|id| self.holder(id)));
+                }
             }
-            Node::Channel(_, channel) => match self.items.last_mut() {
-                Some(Item::Fetch(fetch)) => fetch.to[usize::from(*channel)] = Some(id),
-                _ => unreachable!("channels follow their fetch"),
-            },
+            Node::Channel(..) => {}
             node => unreachable!("{node:?} is no step"),
         }
+    }
+
+    fn fetch(&mut self, id: Id, fetch: Fetch<Id>) {
+        if self.placement == Fetches::BetweenRuns
+            || self.views[fetch.view as usize].decoded.is_none()
+        {
+            self.close_stretch();
+            return self.items.push(Item::Fetch(fetch));
+        }
+        self.assign(id, Action::Fetch(self.fetches.len() as u32));
+        fetch.operands().chain(fetch.results()).for_each(|id| self.mentions[id.index()] = self.now);
+        self.fetches.push(fetch);
     }
 
     fn holder(&self, id: Id) -> Id {

@@ -11,7 +11,7 @@ use crate::vm::*;
 
 const INPUTS: u32 = 3;
 
-fn engines() -> Vec<Engine> {
+pub fn engines() -> Vec<Engine> {
     let both = |backend| [false, true].map(|native| Engine { backend, native });
     Backend::available().into_iter().flat_map(both).collect()
 }

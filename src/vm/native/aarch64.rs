@@ -1,22 +1,26 @@
 //! Each primitive's NEON instruction.
 //!
-//! `x0`, `x1` and `x2` hold a function's arguments. In a loop, `x3` has the vectors still to come,
-//! and `x4` points at the present one in the first block. `x5` and `v31` are scratch.
+//! `x0` to `x3` hold a function's arguments. In a loop, `x6` has the groups still to come, and `x4`
+//! points at the present one in the first block. `x5`, `x7` and `v31` are scratch.
 
 use asmkit::aarch64::{
-    self as a64, InstId as Id, d, imm, ptr, ptr_post, ptr_pre, sp, v, x0, x1, x2, x3, x4, x5, x30,
+    self as a64, Gp, InstId as Id, Mem, d, imm, ptr, ptr_post, ptr_pre, ptr_reg, sp, v, w5, x0, x1,
+    x2, x3, x4, x5, x6, x7, x30,
 };
 use asmkit::{CodeBuffer, CondCode, Label, Operand, OperandCast};
 
 use super::target::{Address, Form, Primitive, Register, Source, Target, VectorUnit};
 use crate::ir::Op;
 use crate::math::{Backend, Lane};
+use crate::vm::schedule::Gather;
 
+const LANES: usize = 4;
+/// Vectors this narrow must share the loop's own instructions and the loads of constants.
+const COPIES: usize = 4;
+const VECTOR_BYTES: usize = 16;
 const SCRATCH: Register = 31;
 /// The first of each pair of registers whose low halves the caller expects back.
 const PRESERVED: [u32; 4] = [8, 10, 12, 14];
-/// A load's own offset reaches this far.
-const REACH: usize = 1 << 16;
 
 pub struct Assembler {
     buffer: CodeBuffer,
@@ -42,7 +46,13 @@ impl Target for Assembler {
     fn unit(&self) -> VectorUnit {
         use Op::{FloatToInt, FloatToUint, UintLess, UintToFloat};
         let compounds = &[FloatToInt, FloatToUint, UintLess, UintToFloat];
-        VectorUnit { lanes: 4, registers: SCRATCH, scalar_lanes: 4, compounds }
+        VectorUnit {
+            lanes: LANES,
+            copies: COPIES,
+            registers: SCRATCH,
+            scalar_lanes: LANES,
+            compounds,
+        }
     }
 
     /// NEON's own minimum and maximum treat NaNs and zeros otherwise.
@@ -87,21 +97,25 @@ impl Target for Assembler {
     }
 
     fn begin_loop(&mut self, mask: Option<Address>) {
-        emit!(self, Id::Mov, x3, x2);
+        emit!(self, Id::Mov, x6, x2);
         self.loop_start = self.buffer.get_label();
         self.buffer.bind_label(self.loop_start);
-        emit!(self, Id::Rbit, x4, x3);
+        emit!(self, Id::Rbit, x4, x6);
         emit!(self, Id::Clz, x4, x4);
         // A quad takes sixteen bytes.
         emit!(self, Id::Add, x4, x0, x4, imm(4));
         let Some(mask) = mask else { return };
         let (body, skip) = (self.buffer.get_label(), self.buffer.get_label());
-        self.copy(0, Source::Memory(mask));
+        self.access(Id::Ldr_v, 0, mask);
+        for copy in 1..COPIES {
+            self.access(Id::Ldr_v, SCRATCH, mask.of_lane(copy * LANES));
+            self.operation(Op::Or, 0, [0, SCRATCH, 0]);
+        }
         emit!(self, Id::Umaxp_v, words(0), words(0), words(0));
         emit!(self, Id::Fmov_v, x5, d(0));
         emit!(self, Id::Cbnz, x5, body);
-        emit!(self, Id::Neg, x5, x3);
-        emit!(self, Id::And, x5, x5, x3);
+        emit!(self, Id::Neg, x5, x6);
+        emit!(self, Id::And, x5, x5, x6);
         emit!(self, Id::Eor, x2, x2, x5);
         emit!(self, Id::Cbnz, x2, skip);
         // Only this kind of branch reaches the end of any function.
@@ -112,8 +126,8 @@ impl Target for Assembler {
 
     fn end_loop(&mut self) {
         self.skip.take().into_iter().for_each(|skip| self.buffer.bind_label(skip));
-        emit!(self, Id::Sub, x5, x3, imm(1));
-        emit!(self, Id::Ands, x3, x3, x5);
+        emit!(self, Id::Sub, x5, x6, imm(1));
+        emit!(self, Id::Ands, x6, x6, x5);
         emit!(self, Id::B.with_cc(CondCode::NE), self.loop_start);
     }
 
@@ -129,6 +143,11 @@ impl Target for Assembler {
     }
 
     fn compute(&mut self, primitive: Primitive, to: Register, args: &[Source]) {
+        if let (Primitive::Gather(Gather::Load { view, lane, bytes }), &[Source::Memory(offsets)]) =
+            (primitive, args)
+        {
+            return self.load_entry(to, view, offsets.of_lane(lane.into()), bytes);
+        }
         let [a, b, c] = [0, 1, 2].map(|at| match args[at % args.len()] {
             Source::Register(register) => register,
             Source::Memory(_) => unreachable!("the form wants a register"),
@@ -142,6 +161,15 @@ impl Target for Assembler {
                     _ => Id::Sshr_v,
                 };
                 emit!(self, id, words(to), words(a), imm(count));
+            }
+            Primitive::Gather(Gather::Zip { pairs, high }) => {
+                let [to, a, b] =
+                    [to, a, b].map(|it| if pairs { words(it).d2() } else { words(it) });
+                emit!(self, if high { Id::Zip2_v } else { Id::Zip1_v }, to, a, b);
+            }
+            Primitive::Gather(_) => emit!(self, Id::Umin_v, words(to), words(a), words(b)),
+            Primitive::Quad([lane, rest @ ..]) if rest == [lane; 3] => {
+                emit!(self, Id::Dup_v, words(to), words(a).s_at(lane.into()));
             }
             Primitive::Quad(pattern) => {
                 for (lane, from) in (0..).zip(pattern) {
@@ -179,18 +207,40 @@ impl Assembler {
         }
     }
 
+    fn load_entry(&mut self, to: Register, view: u32, offset: Address, bytes: u32) {
+        let place = self.place(locate(offset), size_of::<u32>());
+        emit!(self, Id::Ldr, w5, place);
+        emit!(self, Id::Ldr, x7, ptr(x3, view as i32 * size_of::<usize>() as i32));
+        if bytes == 0 {
+            return emit!(self, Id::Ldr_v, v(to as u32), ptr_reg(x7, x5));
+        }
+        emit!(self, Id::Add, x7, x7, x5);
+        let entry = self.place((x7, bytes as usize), VECTOR_BYTES);
+        emit!(self, Id::Ldr_v, v(to as u32), entry);
+    }
+
     /// A load or a store.
     fn access(&mut self, id: Id, register: Register, address: Address) {
-        let (mut base, offset) = match address {
-            Address::Lanes(offset) => (x4, offset),
-            Address::Shared(offset) | Address::Spill(offset) => (x1, offset),
-        };
-        if offset >= REACH {
-            emit!(self, Id::Mov, x5, imm((offset - offset % REACH) as i64));
-            emit!(self, Id::Add, x5, base, x5);
-            base = x5;
+        let place = self.place(locate(address), VECTOR_BYTES);
+        emit!(self, id, v(register as u32), place);
+    }
+
+    /// An instruction's own offset counts to 4,095 of what it moves. The rest is added in `x5`.
+    fn place(&mut self, (base, offset): (Gp, usize), size: usize) -> Mem {
+        let near = offset % (size << 12);
+        if near == offset {
+            return ptr(base, near as i32);
         }
-        emit!(self, id, v(register as u32), ptr(base, (offset % REACH) as i32));
+        emit!(self, Id::Mov, x5, imm((offset - near) as i64));
+        emit!(self, Id::Add, x5, base, x5);
+        ptr(x5, near as i32)
+    }
+}
+
+fn locate(address: Address) -> (Gp, usize) {
+    match address {
+        Address::Lanes(offset) => (x4, offset),
+        Address::Shared(offset) | Address::Spill(offset) => (x1, offset),
     }
 }
 

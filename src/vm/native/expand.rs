@@ -4,43 +4,52 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::Assembler;
 use super::target::{Target, VectorUnit};
+use super::{Assembler, gather};
 use crate::ir::{Id, Op, Word};
 use crate::math::{Lane, Symbolic};
-use crate::vm::schedule::{Action, Assignment, Rate, Run};
+use crate::vm::fetch::{Fetch, View};
+use crate::vm::schedule::{Action, Assignment, Gather, Rate, Run, Schedule};
 
 pub struct Expander {
     unit: VectorUnit,
+    fetches: Vec<(Fetch<Id>, View)>,
     constants: FxHashMap<Word, Id>,
 }
 
 impl Expander {
-    pub fn new(unit: VectorUnit) -> Self {
-        Self { unit, constants: FxHashMap::default() }
+    pub fn new(unit: VectorUnit, schedule: &Schedule) -> Self {
+        let with_view = |fetch: &Fetch<Id>| (*fetch, schedule.views[fetch.view as usize].clone());
+        let fetches = schedule.fetches.iter().map(with_view).collect();
+        Self { unit, fetches, constants: FxHashMap::default() }
     }
 
     pub fn expand(&mut self, run: Run, rates: &mut Vec<Rate>) -> Run {
-        let assignments = Vec::with_capacity(2 * run.assignments.len());
-        let recorder =
-            RefCell::new(Recorder { expander: self, rates, rate: run.rate, assignments });
+        let recorder = &RefCell::new(Recorder {
+            compounds: self.unit.compounds,
+            constants: &mut self.constants,
+            rates,
+            rate: run.rate,
+            assignments: Vec::with_capacity(2 * run.assignments.len()),
+        });
+        let value = |id: Id| Traced { recorder, id };
         for &Assignment { to, action } in &run.assignments {
-            let Action::Op(op, args) = action else {
-                recorder.borrow_mut().assignments.push(Assignment { to, action });
-                continue;
-            };
-            Traced::record(op, &args.map(|id| Traced { recorder: &recorder, id })[..op.arity()]);
-            // The last step of a definition is its result, which has a number already.
-            let Recorder { rates, assignments, .. } = &mut *recorder.borrow_mut();
-            assignments.last_mut().expect("an operand is not constant").to = to;
-            rates.pop();
+            match action {
+                Action::Op(op, args) => Traced::record(op, &args.map(value)[..op.arity()]).name(to),
+                Action::Fetch(index) => {
+                    let (fetch, view) = &self.fetches[index as usize];
+                    gather::expand(fetch, view, value);
+                }
+                _ => value(to).act(action).name(to),
+            }
         }
-        Run { assignments: recorder.into_inner().assignments, ..run }
+        Run { assignments: std::mem::take(&mut recorder.borrow_mut().assignments), ..run }
     }
 }
 
 struct Recorder<'a> {
-    expander: &'a mut Expander,
+    compounds: &'static [Op],
+    constants: &'a mut FxHashMap<Word, Id>,
     rates: &'a mut Vec<Rate>,
     rate: Rate,
     assignments: Vec<Assignment>,
@@ -52,9 +61,9 @@ fn add_value(rates: &mut Vec<Rate>, rate: Rate) -> Id {
 }
 
 #[derive(Clone, Copy)]
-struct Traced<'r, 'a> {
+pub struct Traced<'r, 'a> {
     recorder: &'r RefCell<Recorder<'a>>,
-    id: Id,
+    pub id: Id,
 }
 
 impl Traced<'_, '_> {
@@ -65,19 +74,36 @@ impl Traced<'_, '_> {
         }
     }
 
-    fn primitive(op: Op, args: [Self; 3]) -> Self {
-        let Recorder { rates, rate, assignments, .. } = &mut *args[0].recorder.borrow_mut();
+    /// Adds an assignment to the same run as `self`.
+    pub fn act(self, action: Action<Id>) -> Self {
+        let Recorder { rates, rate, assignments, .. } = &mut *self.recorder.borrow_mut();
         let to = add_value(rates, *rate);
-        assignments.push(Assignment { to, action: Action::Op(op, args.map(|arg| arg.id)) });
-        Self { id: to, ..args[0] }
+        assignments.push(Assignment { to, action });
+        Self { id: to, ..self }
+    }
+
+    pub fn gather(self, gather: Gather, other: Self) -> Self {
+        self.act(Action::Gather(gather, [self.id, other.id]))
+    }
+
+    /// Gives the newest value a number that it has already.
+    pub fn name(self, id: Id) {
+        let Recorder { rates, assignments, .. } = &mut *self.recorder.borrow_mut();
+        let newest = assignments.last_mut().filter(|newest| newest.to == self.id);
+        newest.expect("the last step of a definition is its result").to = id;
+        rates.pop();
+    }
+
+    fn primitive(op: Op, args: [Self; 3]) -> Self {
+        args[0].act(Action::Op(op, args.map(|arg| arg.id)))
     }
 }
 
 impl Symbolic for Traced<'_, '_> {
     fn literal(self, word: Word) -> Self {
-        let Recorder { expander, rates, .. } = &mut *self.recorder.borrow_mut();
+        let Recorder { constants, rates, .. } = &mut *self.recorder.borrow_mut();
         let fresh = || add_value(rates, Rate::Constant(word));
-        Self { id: *expander.constants.entry(word).or_insert_with(fresh), ..self }
+        Self { id: *constants.entry(word).or_insert_with(fresh), ..self }
     }
 
     fn record(op: Op, args: &[Self]) -> Self {
@@ -89,7 +115,7 @@ impl Symbolic for Traced<'_, '_> {
             // The instructions heed more of the count than its low five bits.
             return Self::primitive(op, [a, b.and(31), a]);
         }
-        if a.recorder.borrow().expander.unit.compounds.contains(&op) {
+        if a.recorder.borrow().compounds.contains(&op) {
             return Self::primitive(op, args);
         }
         let spelled_out = Assembler::rewrite(op, args).or_else(|| op.expand(&args));

@@ -3,14 +3,14 @@
 //! What all vectors share is loaded before the loop, into the registers that the rest leaves free.
 
 use super::Assembler;
+use super::steps::{self, NEVER, Step, Vector};
 use super::target::{Address, Primitive, Register, Source, Target, VectorUnit};
 use crate::ir::{Id, Word};
 use crate::vm::layout::{Layout, Slot};
-use crate::vm::schedule::{Action, Assignment, Rate, Run};
+use crate::vm::schedule::{Gather, Rate, Run};
 
 /// A value from memory gets a register of its own if it is read again within this many steps.
 const SOON: u32 = 24;
-const NEVER: u32 = u32::MAX / 2;
 /// Registers that are kept from hoisting, for operands that are read only once.
 const SLACK: usize = 2;
 
@@ -18,10 +18,10 @@ pub struct Allocator<'a> {
     assembler: &'a mut Assembler,
     unit: VectorUnit,
     rates: &'a [Rate],
-    /// Indexed by [`Id`]. A run leaves each as it found it, but for its home.
-    values: Vec<Value>,
+    /// For each copy of each value. A run leaves each as it found it, but for its home.
+    states: Vec<State>,
     /// What each register holds, unless its bit in `free` is set.
-    holders: [Id; 32],
+    holders: [Vector; 32],
     free: u32,
     /// The registers that keep their values for the whole loop.
     hoisted: u32,
@@ -34,40 +34,10 @@ pub struct Allocator<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Value {
+struct State {
     next_read: u32,
     register: Option<u8>,
     home: Option<Address>,
-}
-
-/// An assignment, and when each of its operands is read again.
-struct Step {
-    /// `None` for a copy.
-    primitive: Option<Primitive>,
-    to: Id,
-    args: [Id; 3],
-    arity: usize,
-    later_reads: [u32; 3],
-}
-
-impl Step {
-    fn new(&Assignment { to, action }: &Assignment, rates: &[Rate]) -> Self {
-        let (primitive, args, arity) = match action {
-            Action::Op(op, args) => match rates[args[1].index()] {
-                Rate::Constant(Word(count @ 1..)) if op.is_shift() => {
-                    (Some(Primitive::Shift(op, count)), args, 1)
-                }
-                _ => (Some(Primitive::Op(op)), args, op.arity()),
-            },
-            Action::Quad(pattern, from) => (Some(Primitive::Quad(pattern)), [from; 3], 1),
-            Action::Copy(from) => (None, [from; 3], 1),
-        };
-        Self { primitive, to, args, arity, later_reads: [NEVER; 3] }
-    }
-
-    fn args(&self) -> &[Id] {
-        &self.args[..self.arity]
-    }
 }
 
 fn address(slot: Slot, layout: &Layout) -> Address {
@@ -82,16 +52,19 @@ impl<'a> Allocator<'a> {
     pub fn new(assembler: &'a mut Assembler, rates: &'a [Rate]) -> Self {
         Self {
             unit: assembler.unit(),
-            assembler,
             rates,
-            values: vec![Value { next_read: NEVER, register: None, home: None }; rates.len()],
-            holders: [Id(0); 32],
+            states: vec![
+                State { next_read: NEVER, register: None, home: None };
+                rates.len() * assembler.unit().copies
+            ],
+            holders: [Vector { id: Id(0), copy: 0, is_shared: false }; 32],
             free: 0,
             hoisted: 0,
             pinned: 0,
             spilled: 0,
             most_spilled: 0,
             spills_start: 0,
+            assembler,
         }
     }
 
@@ -110,15 +83,23 @@ impl<'a> Allocator<'a> {
     }
 
     fn run(&mut self, run: &Run, layout: &Layout) {
-        let home = |id: Id| layout.find(id).map(|slot| address(slot, layout));
-        let mut steps: Vec<_> =
-            run.assignments.iter().map(|it| Step::new(it, self.rates)).collect();
-        let pressure = self.note_reads(&mut steps, &home);
-        (self.free, self.hoisted, self.spilled) = (u32::MAX >> (32 - self.unit.registers), 0, 0);
+        let VectorUnit { lanes, copies, registers, .. } = self.unit;
+        let home = |Vector { id, copy, .. }| {
+            layout.find(id).map(|slot| address(slot, layout).of_lane(usize::from(copy) * lanes))
+        };
+        let mut steps = steps::steps(run, self.rates, copies);
+        self.note_reads(&mut steps, home);
+        (self.free, self.hoisted, self.spilled) = (u32::MAX >> (32 - registers), 0, 0);
         let is_loop = run.rate == Rate::Lane;
         if is_loop {
-            self.hoist(&steps, self.unit.registers.saturating_sub(pressure.max(2) + SLACK));
-            self.assembler.begin_loop(run.mask.and_then(home));
+            let pressure = steps::pressure(&steps, |vector| self.state(vector).next_read);
+            let spare = (pressure.max(2) + SLACK..registers).rev();
+            for (register, vector) in spare.zip(steps::shared_by_use(&steps)) {
+                self.assembler.copy(register, self.source(vector));
+                self.assign(register, vector);
+                self.hoisted |= 1 << register;
+            }
+            self.assembler.begin_loop(run.mask.map(|mask| address(layout.slot(mask), layout)));
         }
         for (now, step) in (0..).zip(&steps) {
             self.step(now, step, home(step.to));
@@ -127,55 +108,22 @@ impl<'a> Allocator<'a> {
             self.assembler.end_loop();
         }
         for register in bits(self.hoisted) {
-            self.value(self.holders[register]).register = None;
+            self.state_mut(self.holders[register]).register = None;
         }
     }
 
-    /// Gives the most values, not counting shared ones, that want a register at once.
-    fn note_reads(&mut self, steps: &mut [Step], home: &dyn Fn(Id) -> Option<Address>) -> usize {
+    fn note_reads(&mut self, steps: &mut [Step], home: impl Fn(Vector) -> Option<Address>) {
         for (now, step) in steps.iter_mut().enumerate().rev() {
             if step.primitive.is_some() {
-                self.value(step.to).home = None;
+                self.state_mut(step.to).home = None;
             }
-            for at in 0..step.arity {
-                step.later_reads[at] = self.value(step.args[at]).next_read;
+            for at in 0..step.args().len() {
+                step.later_reads[at] = self.state(step.args()[at]).next_read;
             }
             for &arg in step.args() {
-                *self.value(arg) = Value { next_read: now as u32, register: None, home: home(arg) };
+                *self.state_mut(arg) =
+                    State { next_read: now as u32, register: None, home: home(arg) };
             }
-        }
-        let mut changes = vec![0i32; steps.len() + 1];
-        for (now, step) in steps.iter().enumerate() {
-            let first_read = step.primitive.map(|_| self.values[step.to.index()].next_read);
-            let reads = (0..step.arity).filter(|&at| {
-                self.rates[step.args[at].index()] == Rate::Lane
-                    && !step.args[..at].contains(&step.args[at])
-            });
-            for until in reads.map(|at| step.later_reads[at]).chain(first_read) {
-                if until != NEVER {
-                    changes[now] += 1;
-                    changes[until as usize] -= 1;
-                }
-            }
-        }
-        let counts = changes.into_iter().scan(0, |count, change| {
-            *count += change;
-            Some(*count)
-        });
-        counts.max().unwrap_or(0) as usize
-    }
-
-    /// Loads the shared values that are read most, from the last register down.
-    fn hoist(&mut self, steps: &[Step], room: usize) {
-        let reads = steps.iter().flat_map(Step::args).copied();
-        let mut reads: Vec<_> = reads.filter(|id| self.rates[id.index()] != Rate::Lane).collect();
-        reads.sort_unstable();
-        let mut by_value: Vec<_> = reads.chunk_by(Id::eq).collect();
-        by_value.sort_by_key(|reads| std::cmp::Reverse(reads.len()));
-        for (register, reads) in (0..self.unit.registers).rev().take(room).zip(by_value) {
-            self.assembler.copy(register, self.source(reads[0]));
-            self.assign(register, reads[0]);
-            self.hoisted |= 1 << register;
         }
     }
 
@@ -183,28 +131,34 @@ impl<'a> Allocator<'a> {
         let args = step.args();
         self.pinned = 0;
         for (&arg, later) in args.iter().zip(step.later_reads) {
-            self.value(arg).next_read = later;
+            self.state_mut(arg).next_read = later;
             self.pinned |= self.register_of(arg).map_or(0, |register| 1 << register);
         }
-        for &arg in args {
-            if self.value(arg).next_read < now + SOON && self.free.count_ones() > 1 {
-                self.load(arg);
-            }
-        }
         let (value, register) = match step.primitive {
-            Some(primitive) => (step.to, self.compute(primitive, args)),
+            Some(load @ Primitive::Gather(Gather::Load { .. })) => {
+                let offsets = Source::Memory(self.save(args[0]));
+                let to = self.result_register(args);
+                self.assembler.compute(load, to, &[offsets]);
+                (step.to, to)
+            }
+            Some(primitive) => (step.to, self.compute(now, primitive, args)),
             None => (args[0], self.load(args[0])),
         };
         self.assign(register, value);
         if let Some(home) = home {
             self.assembler.store(home, register);
-            self.value(value).home.get_or_insert(home);
+            self.state_mut(value).home.get_or_insert(home);
         }
         self.release(&[value]);
     }
 
     /// Gives the register of the result.
-    fn compute(&mut self, primitive: Primitive, args: &[Id]) -> Register {
+    fn compute(&mut self, now: u32, primitive: Primitive, args: &[Vector]) -> Register {
+        for &arg in args {
+            if self.state(arg).next_read < now + SOON && self.free.count_ones() > 1 {
+                self.load(arg);
+            }
+        }
         let form = self.assembler.form(primitive);
         let among = |choices: u8| (0..args.len()).filter(move |at| choices >> at & 1 == 1);
         let is_held = |at: &usize| self.register_of(args[*at]).is_some();
@@ -223,56 +177,63 @@ impl<'a> Allocator<'a> {
                 self.assembler.copy(to, std::mem::replace(&mut sources[at], Source::Register(to)));
                 to
             }
-            // It may be one of the operands' registers, even one that is then saved first.
-            None => {
-                self.release(args);
-                self.pinned = 0;
-                self.vacate()
-            }
+            None => self.result_register(args),
         };
         self.assembler.compute(primitive, to, &sources[..args.len()]);
         self.release(args);
         to
     }
 
-    fn value(&mut self, id: Id) -> &mut Value {
-        &mut self.values[id.index()]
+    /// It may be one of the operands' registers, even one that is then saved first.
+    fn result_register(&mut self, args: &[Vector]) -> Register {
+        self.release(args);
+        self.pinned = 0;
+        self.vacate()
     }
 
-    fn register_of(&self, id: Id) -> Option<Register> {
-        self.values[id.index()].register.map(Register::from)
+    fn state_mut(&mut self, vector: Vector) -> &mut State {
+        &mut self.states[vector.id.index() * self.unit.copies + usize::from(vector.copy)]
+    }
+
+    fn state(&self, vector: Vector) -> State {
+        self.states[vector.id.index() * self.unit.copies + usize::from(vector.copy)]
+    }
+
+    fn register_of(&self, vector: Vector) -> Option<Register> {
+        self.state(vector).register.map(Register::from)
     }
 
     /// Whether it is in a register that is free after this step.
-    fn is_spent(&self, id: Id) -> bool {
-        self.values[id.index()].next_read == NEVER
-            && self.register_of(id).is_some_and(|register| self.hoisted >> register & 1 == 0)
+    fn is_spent(&self, vector: Vector) -> bool {
+        self.state(vector).next_read == NEVER
+            && self.register_of(vector).is_some_and(|register| self.hoisted >> register & 1 == 0)
     }
 
-    fn assign(&mut self, register: Register, id: Id) {
-        (self.holders[register], self.value(id).register) = (id, Some(register as u8));
+    fn assign(&mut self, register: Register, vector: Vector) {
+        (self.holders[register], self.state_mut(vector).register) = (vector, Some(register as u8));
         self.free &= !(1 << register);
     }
 
-    fn source(&self, id: Id) -> Source {
-        let home = || self.values[id.index()].home.expect("a value is in a register or at home");
-        self.register_of(id).map_or_else(|| Source::Memory(home()), Source::Register)
+    fn source(&self, vector: Vector) -> Source {
+        let home = || self.state(vector).home.expect("a value is in a register or at home");
+        self.register_of(vector).map_or_else(|| Source::Memory(home()), Source::Register)
     }
 
-    fn load(&mut self, id: Id) -> Register {
-        self.register_of(id).unwrap_or_else(|| {
-            let (from, to) = (self.source(id), self.vacate());
+    fn load(&mut self, vector: Vector) -> Register {
+        self.register_of(vector).unwrap_or_else(|| {
+            let (from, to) = (self.source(vector), self.vacate());
             self.assembler.copy(to, from);
-            self.assign(to, id);
+            self.assign(to, vector);
             self.pinned |= 1 << to;
             to
         })
     }
 
-    fn release(&mut self, ids: &[Id]) {
-        for &id in ids {
-            if self.is_spent(id) {
-                self.free |= self.value(id).register.take().map_or(0, |register| 1 << register);
+    fn release(&mut self, vectors: &[Vector]) {
+        for &vector in vectors {
+            if self.is_spent(vector) {
+                self.free |=
+                    self.state_mut(vector).register.take().map_or(0, |register| 1 << register);
             }
         }
     }
@@ -282,24 +243,30 @@ impl<'a> Allocator<'a> {
             return self.free.trailing_zeros() as usize;
         }
         // One that is in memory already leaves without a store.
-        let patience = |value: Value| value.next_read + value.home.map_or(0, |_| SOON);
+        let patience = |value: State| value.next_read + value.home.map_or(0, |_| SOON);
         let register = bits(!(self.pinned | self.hoisted))
             .take_while(|&register| register < self.unit.registers)
-            .max_by_key(|&register| patience(self.values[self.holders[register].index()]))
+            .max_by_key(|&register| patience(self.state(self.holders[register])))
             .expect("a step pins three at most");
-        let value = &mut self.values[self.holders[register].index()];
-        if value.home.is_none() {
+        self.save(self.holders[register]);
+        self.state_mut(self.holders[register]).register = None;
+        register
+    }
+
+    /// Gives its place in memory, having stored it if it had none.
+    fn save(&mut self, vector: Vector) -> Address {
+        self.state(vector).home.unwrap_or_else(|| {
             let home = Address::Spill(self.spills_start + self.spilled);
             self.spilled += self.unit.lanes * size_of::<Word>();
             self.most_spilled = self.most_spilled.max(self.spilled);
+            let register = self.load(vector);
             self.assembler.store(home, register);
-            value.home = Some(home);
-        }
-        value.register = None;
-        register
+            *self.state_mut(vector).home.insert(home)
+        })
     }
 }
 
 fn bits(set: u32) -> impl Iterator<Item = Register> {
-    (0..32).filter(move |register| set >> register & 1 == 1)
+    let rests = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }

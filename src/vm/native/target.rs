@@ -1,11 +1,12 @@
 //! What each architecture provides.
 
-use crate::ir::Op;
+use crate::ir::{Op, Word};
 use crate::math::{Backend, Lane};
+use crate::vm::schedule::Gather;
 
-/// An assembler for functions of `(blocks, shared, live) -> live`. The first two point at the
-/// machine's memory and at its shared slots. `live` has a bit for the first quad of each vector,
-/// and is not empty.
+/// An assembler for functions of `(blocks, shared, live, views) -> live`. The first two point at
+/// the machine's memory and at its shared slots. `live` has a bit for the first quad of each group,
+/// and is not empty. `views` points at the address of each view's entries.
 pub trait Target: Sized {
     /// `None` if the back end lacks what the code needs.
     fn new(backend: Backend) -> Option<Self>;
@@ -32,6 +33,8 @@ pub trait Target: Sized {
 #[derive(Clone, Copy)]
 pub struct VectorUnit {
     pub lanes: usize,
+    /// How many vectors make a group, and go through each operation together.
+    pub copies: usize,
     /// How many the allocator may use.
     pub registers: usize,
     /// How many words of a shared slot it reads.
@@ -47,6 +50,8 @@ pub enum Primitive {
     /// By a count from 1 to 31.
     Shift(Op, u32),
     Quad([u8; 4]),
+    /// A load's operand is always in memory.
+    Gather(Gather),
 }
 
 /// What an instruction asks of its operands, as a bit for each.
@@ -69,6 +74,16 @@ pub enum Address {
     Shared(usize),
     /// The same, but a whole vector.
     Spill(usize),
+}
+
+impl Address {
+    pub fn of_lane(self, lane: usize) -> Self {
+        match self {
+            Self::Lanes(offset) => Self::Lanes(offset + lane * size_of::<Word>()),
+            Self::Shared(_) => self,
+            Self::Spill(offset) => Self::Spill(offset + lane * size_of::<Word>()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,15 +1,17 @@
 //! Each primitive's AVX2 and AVX-512 instruction.
 //!
-//! `rdi`, `rsi` and `rdx` hold a function's arguments. In a loop, `r8` has the vectors still to
-//! come, `rcx` is the present one's first quad, and `rax` points at it in the first block.
+//! `rdi`, `rsi`, `rdx` and `rcx` hold a function's arguments. In a loop, `r8` has the vectors still
+//! to come, and `rax` points at the present one in the first block. `r9` and `r10` are scratch.
 
 use iced_x86::Code::{self, *};
-use iced_x86::Register::{EDX, K1, R8, RAX, RCX, RDI, RDX, RSI, YMM0, ZMM0};
+use iced_x86::Register::{EDX, K1, R8, R9, R9D, R10, RAX, RCX, RDI, RDX, RSI, XMM0, YMM0, ZMM0};
 use iced_x86::{Encoder, IcedError, Instruction, MemoryOperand};
 
 use super::target::{Address, Form, Primitive, Register, Source, Target, VectorUnit};
 use crate::ir::{Op, Word};
 use crate::math::{Backend, Lane};
+use crate::vm::live::QUAD_LANES;
+use crate::vm::schedule::Gather;
 
 pub struct Assembler {
     is_avx512: bool,
@@ -47,9 +49,10 @@ impl Target for Assembler {
 
     fn unit(&self) -> VectorUnit {
         self.choose((
-            VectorUnit { lanes: 8, registers: 16, scalar_lanes: 8, compounds: &[] },
+            VectorUnit { lanes: 8, copies: 1, registers: 16, scalar_lanes: 8, compounds: &[] },
             VectorUnit {
                 lanes: 16,
+                copies: 1,
                 registers: 32,
                 scalar_lanes: 1,
                 compounds: &[Op::Min, Op::Max],
@@ -65,6 +68,9 @@ impl Target for Assembler {
         let (memory, overwrites) = match primitive {
             Primitive::Shift(..) => (self.choose((0, 0b001)), 0),
             Primitive::Quad(_) => (0b001, 0),
+            // A pair is too wide for a shared slot.
+            Primitive::Gather(Gather::Zip { pairs: true, .. }) => (0, 0),
+            Primitive::Gather(_) => (0b010, 0),
             Primitive::Op(Op::Select) if !self.is_avx512 => (0b010, 0),
             Primitive::Op(Op::Min | Op::Max) => (0, 0b001),
             Primitive::Op(op) => match op.arity() {
@@ -94,9 +100,9 @@ impl Target for Assembler {
             self.emit(Instruction::with2(Xor_r32_rm32, EDX, EDX));
         }
         self.loop_start = self.length;
-        self.emit(Instruction::with2(Tzcnt_r64_rm64, RCX, R8));
+        self.emit(Instruction::with2(Tzcnt_r64_rm64, R9, R8));
         // A quad takes sixteen bytes.
-        self.emit(Instruction::with2(Lea_r64_m, RAX, MemoryOperand::with_base_index(RCX, RCX)));
+        self.emit(Instruction::with2(Lea_r64_m, RAX, MemoryOperand::with_base_index(R9, R9)));
         self.emit(Instruction::with2(
             Lea_r64_m,
             RAX,
@@ -111,7 +117,7 @@ impl Target for Assembler {
             self.emit(Instruction::with2(VEX_Vtestps_ymm_ymmm256, YMM0, YMM0));
         }
         self.skip = Some(self.jump_if_zero());
-        self.emit(Instruction::with2(Bts_rm64_r64, RDX, RCX));
+        self.emit(Instruction::with2(Bts_rm64_r64, RDX, R9));
     }
 
     fn end_loop(&mut self) {
@@ -129,7 +135,7 @@ impl Target for Assembler {
         let to = self.vector(to);
         self.emit(match from {
             Source::Memory(address @ Address::Shared(_)) if self.is_avx512 => {
-                let word = MemoryOperand { is_broadcast: false, ..self.operand(address) };
+                let word = self.plain(address);
                 Instruction::with2(EVEX_Vbroadcastss_zmm_k1z_xmmm32, to, word)
             }
             _ => {
@@ -141,7 +147,7 @@ impl Target for Assembler {
 
     fn store(&mut self, to: Address, from: Register) {
         let code = self.choose((VEX_Vmovaps_ymmm256_ymm, EVEX_Vmovaps_zmmm512_k1z_zmm));
-        let to = MemoryOperand { is_broadcast: false, ..self.operand(to) };
+        let to = self.plain(to);
         self.emit(Instruction::with2(code, to, self.vector(from)));
     }
 
@@ -153,6 +159,12 @@ impl Target for Assembler {
             }
             (Primitive::Shift(op, count), &[from]) => {
                 with_source!(self, with3(self.choose(shift_codes(op)), self.vector(to); from, count))
+            }
+            (Primitive::Gather(Gather::Load { view, lane, bytes }), &[Source::Memory(offsets)]) => {
+                return self.load_entries(to, view, offsets.of_lane(lane.into()), bytes);
+            }
+            (Primitive::Gather(gather), &[a, b]) => {
+                with_source!(self, with3(self.choose(gather_codes(gather)), self.vector(to), self.held(a); b))
             }
             (Primitive::Op(op), &[a]) => self.unary(op, to, a),
             (Primitive::Op(op), &[a, b]) => self.binary(op, to, a, b),
@@ -232,6 +244,27 @@ impl Assembler {
         with_source!(self, with3(self.choose(fused_codes(op)[addend]), to, second; third))
     }
 
+    /// `offset` is that of the first quad's entry.
+    fn load_entries(&mut self, to: Register, view: u32, offset: Address, bytes: u32) {
+        let entries =
+            MemoryOperand::with_base_displ(RCX, i64::from(view) * size_of::<usize>() as i64);
+        self.emit(Instruction::with2(Mov_r64_rm64, R10, entries));
+        let entry = MemoryOperand::with_base_index_scale_displ_size(R10, R9, 1, bytes.into(), 1);
+        let first = self.choose((VEX_Vmovups_xmm_xmmm128, EVEX_Vmovups_xmm_k1z_xmmm128));
+        let (insert, whole) = (self.choose(INSERT_CODES), self.vector(to));
+        for quad in 0..self.unit().lanes / QUAD_LANES {
+            self.emit(Instruction::with2(
+                Mov_r32_rm32,
+                R9D,
+                self.plain(offset.of_lane(quad * QUAD_LANES)),
+            ));
+            self.emit(match quad {
+                0 => Instruction::with2(first, XMM0 + to as u32, entry),
+                _ => Instruction::with4(insert, whole, whole, entry, quad as u32),
+            });
+        }
+    }
+
     /// Gives its place, for [`Self::land`].
     fn jump_if_zero(&mut self) -> usize {
         let jump = self.length;
@@ -262,13 +295,17 @@ impl Assembler {
         self.vector(register)
     }
 
-    fn operand(&self, address: Address) -> MemoryOperand {
+    fn plain(&self, address: Address) -> MemoryOperand {
         let (base, offset) = match address {
             Address::Lanes(offset) => (RAX, offset),
             Address::Shared(offset) | Address::Spill(offset) => (RSI, offset),
         };
+        MemoryOperand::with_base_displ(base, offset as i64)
+    }
+
+    fn operand(&self, address: Address) -> MemoryOperand {
         let is_broadcast = self.is_avx512 && matches!(address, Address::Shared(_));
-        MemoryOperand { is_broadcast, ..MemoryOperand::with_base_displ(base, offset as i64) }
+        MemoryOperand { is_broadcast, ..self.plain(address) }
     }
 
     fn emit(&mut self, instruction: Made) {
@@ -285,6 +322,22 @@ fn is_reversed(op: Op) -> bool {
 
 const PERMUTE_CODES: (Code, Code) =
     (VEX_Vpermilps_ymm_ymmm256_imm8, EVEX_Vpermilps_zmm_k1z_zmmm512b32_imm8);
+
+const INSERT_CODES: (Code, Code) =
+    (VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, EVEX_Vinsertf32x4_zmm_k1z_zmm_xmmm128_imm8);
+
+#[rustfmt::skip]
+fn gather_codes(gather: Gather) -> (Code, Code) {
+    use Gather::*;
+    match gather {
+        UintMin => (VEX_Vpminud_ymm_ymm_ymmm256, EVEX_Vpminud_zmm_k1z_zmm_zmmm512b32),
+        Zip { pairs: false, high: false } => (VEX_Vunpcklps_ymm_ymm_ymmm256, EVEX_Vunpcklps_zmm_k1z_zmm_zmmm512b32),
+        Zip { pairs: false, high: true } => (VEX_Vunpckhps_ymm_ymm_ymmm256, EVEX_Vunpckhps_zmm_k1z_zmm_zmmm512b32),
+        Zip { pairs: true, high: false } => (VEX_Vunpcklpd_ymm_ymm_ymmm256, EVEX_Vunpcklpd_zmm_k1z_zmm_zmmm512b64),
+        Zip { pairs: true, high: true } => (VEX_Vunpckhpd_ymm_ymm_ymmm256, EVEX_Vunpckhpd_zmm_k1z_zmm_zmmm512b64),
+        Load { .. } => unreachable!("a load has one operand"),
+    }
+}
 
 fn shift_codes(op: Op) -> (Code, Code) {
     match op {

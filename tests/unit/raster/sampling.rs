@@ -136,6 +136,34 @@ fn a_large_texture_stays_at_its_stored_depth_and_reads_as_a_small_one_does() {
 }
 
 #[test]
+fn every_kind_of_fetch_gives_the_same_bits_on_every_engine() {
+    let texel = |x: u32, y: u32| [x * y % 7, x + y, x * x % 5, y % 3].map(|it| it as f32 / 9.0);
+    let mut texture = Texture::flat(picture(13, 6, texel));
+    texture.mipmaps = true;
+    // One channel, two and four; the same for all lanes; and in a loop that lanes leave apart.
+    let body = "float4 sum = tex2D(map, uv).g + tex2D(map, 3 * uv).rbrb + tex2D(map, 0.3);
+        for (float at = uv.x; at < 1; at += 0.2) sum += tex2D(map, at * uv);
+        return sum / 20;";
+    let (passes, mesh) = ([pass(body, RenderState::default())], Mesh::quad());
+    let stream = Bound { value: &Stream::of(&mesh), animated: false };
+    for filter in [Filter::Point, Filter::Trilinear] {
+        texture.sampler.filter = filter;
+        let quad = Draw { passes: &passes, stream, bindings: &Given(texture.clone(), 0.0) };
+        let draw =
+            |engine| drawn(&Renderer::new(&[quad], target(40, 9, 1), engine).unwrap(), [(0, quad)]);
+        let frames: Vec<_> = crate::tests::vm::engines().into_iter().map(draw).collect();
+        assert!(frames.iter().all(|frame| *frame == frames[0]), "{filter:?}");
+    }
+}
+
+#[test]
+fn a_point_sample_is_blind_to_infinite_neighbours() {
+    let mut texture = Texture::flat(picture(2, 1, |x, _| [[0.5, f32::INFINITY][x as usize]; 4]));
+    texture.sampler.filter = Filter::Point;
+    assert_eq!(shade("tex2D(map, 0.25 * uv).rgb", &texture, [2, 1]).planes[0], [0.5; 2]);
+}
+
+#[test]
 fn a_grid_of_floats_is_a_volume_whose_rows_run_up() {
     let grid: Vec<_> = (0..12).map(|at| [at as f32]).collect();
     let volume = Texture::from_floats(Shape::Volume, [2, 2, 3], &grid).unwrap();
