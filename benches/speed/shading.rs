@@ -39,11 +39,8 @@ pub fn best_pass(recipe: &Path) -> f64 {
 /// A column's title, its back end, and whether it runs native code.
 fn engines() -> Vec<(String, &'static str, bool)> {
     let names: Vec<_> = Backend::available().into_iter().rev().map(Backend::name).collect();
-    let native = names
-        .iter()
-        .filter(|name| name.starts_with("avx"))
-        .map(|&name| (name.to_owned(), name, true));
-    // The narrowest vector unit is the nearest to what ARM machines run.
+    let vector_units = names.iter().filter(|&&name| name != "portable");
+    let native = vector_units.map(|&name| (name.to_owned(), name, true));
     let narrowest = names[names.len().saturating_sub(2)];
     native.chain([(format!("interpreter, {narrowest}"), narrowest, false)]).collect()
 }

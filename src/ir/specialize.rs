@@ -5,28 +5,20 @@
 //! that differ where paths meet become selects. So a store needs no mask, and a loop counter stays a constant
 //! however the pixels diverge around it.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod loops;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::loops::Round;
 use super::sampling::{self, Footprint, Location};
 use super::{
     Axis, Expression, Graph, Label, Level, Node, Op, Outputs, Program, SamplerChoice, Statement,
     Term, TextureRead, Uniform, Value, Word,
 };
-use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::math::Lane;
 use crate::picture::Texture;
 
-/// A loop is unrolled only into this many per-lane nodes and rounds.
-const UNROLLED_NODES: usize = 2500;
-/// The same for a loop that sheds much of its work once the counter is known.
-const UNROLLED_NODES_IF_SHEDDING: usize = 12_000;
-const UNROLLED_ROUNDS: usize = 1024;
-/// A loop's test is compiled twice if it has fewer statements than this.
-const LONGEST_ROTATED_TEST: usize = 32;
-/// Unrolling stops for good after this many statements, so that nested loops compile quickly.
-const UNROLLING_EFFORT: usize = 1 << 20;
 /// The most work that inlining one program may take: statements run and variables copied.
 const MAX_EFFORT: usize = 1 << 26;
 
@@ -117,30 +109,6 @@ impl<'g> Path<'g> {
         let variables =
             pairs.map(|(own, others)| if own == others { own } else { choice.select(own, others) });
         Self { variables: variables.collect(), mask: self.mask.or(other.mask) }
-    }
-}
-
-/// A loop's body, rotated: its opening test runs before the loop and after each round. So a round
-/// starts with only the lanes that go through it.
-#[derive(Clone, Copy)]
-struct Round<'p> {
-    test: &'p [Statement],
-    rest: &'p [Statement],
-}
-
-impl<'p> Round<'p> {
-    fn of(label: Label, body: &'p [Statement]) -> Self {
-        let values = body.iter().take_while(|it| matches!(it, Statement::Let(_))).count();
-        let is_test = matches!(body.get(values), Some(Statement::If(_, then, otherwise))
-            if matches!(then[..], [Statement::Exit(to)] if to == label) && otherwise.is_empty());
-        let (test, rest) =
-            body.split_at(if is_test && values < LONGEST_ROTATED_TEST { values + 1 } else { 0 });
-        Self { test, rest }
-    }
-
-    /// The rest may use them.
-    fn test_values(self) -> &'p [Statement] {
-        self.test.split_last().map_or(&[], |(_, values)| values)
     }
 }
 
@@ -235,13 +203,7 @@ impl<'g> Specializer<'_, 'g> {
             }
             Statement::Loop(label, body, place) => {
                 let variables = path.variables.len();
-                if self.kept_loops.contains(&body.as_ptr()) || !self.unroll(body, &path)? {
-                    self.kept_loops.insert(body.as_ptr());
-                    let round = Round::of(*label, body);
-                    if let Some(path) = self.run(round.test, path, entering)? {
-                        self.keep_loop(round, &path, place)?;
-                    }
-                }
+                self.repeat(Round::of(*label, body), path, place)?;
                 self.land(*label, earlier_exits, variables, None)
             }
         };
@@ -283,93 +245,6 @@ impl<'g> Specializer<'_, 'g> {
             let choice = path.mask;
             Some(later.into_iter().fold(path, |path, later| path.join(later, choice)))
         })
-    }
-
-    /// Succeeds if all lanes leave in the same round, and soon. Otherwise it leaves no trace.
-    fn unroll(&mut self, body: &[Statement], entering: &Path<'g>) -> Result<bool> {
-        let (checkpoint, nodes, exits) =
-            (self.graph.checkpoint(), self.graph.len(), self.exits.len());
-        let (mut path, mut per_lane) = (entering.clone(), 0);
-        for _ in 0..UNROLLED_ROUNDS {
-            let round_start = self.graph.len();
-            let Some(next) = self.run(body, path, entering.mask)? else { return Ok(true) };
-            per_lane += self.graph.per_lane_since(round_start);
-            let shed = self.graph.len() - nodes - per_lane;
-            let budget =
-                if 2 * shed > per_lane { UNROLLED_NODES_IF_SHEDDING } else { UNROLLED_NODES };
-            if self.exits.len() > exits || per_lane > budget || self.effort > UNROLLING_EFFORT {
-                break;
-            }
-            path = next;
-        }
-        self.graph.roll_back(checkpoint);
-        self.exits.truncate(exits);
-        Ok(false)
-    }
-
-    /// Inactive lanes still execute, so what they held as they left the loop is saved.
-    fn keep_loop(
-        &mut self,
-        round: Round,
-        entering: &Path<'g>,
-        place: &Option<Place>,
-    ) -> Result<()> {
-        let graph = self.graph;
-        let mut changing = BTreeSet::new();
-        stored_variables(round.rest, entering.variables.len(), &mut changing);
-        let (zero, earlier_exits) = (graph.constant(0), self.exits.len());
-
-        let running = graph.open_loop(entering.mask.and(self.invocation.active));
-        let mut first = Path { mask: running, ..entering.clone() };
-        for &at in &changing {
-            first.variables[at] = graph.carried(first.variables[at], running);
-        }
-        let mut last = Some(first.clone());
-        for part in [round.test_values(), round.rest, round.test] {
-            last = last.map_or(Ok(None), |path @ Path { mask, .. }| self.run(part, path, mask))?;
-        }
-        let last = last.unwrap_or_else(|| Path { mask: zero, ..first.clone() });
-        let mut carried = vec![(running, last.mask)];
-        carried.extend(changing.iter().map(|&at| (first.variables[at], last.variables[at])));
-
-        let mut by_label: BTreeMap<u32, Vec<Path>> = BTreeMap::new();
-        for (label, path) in self.exits.drain(earlier_exits..) {
-            by_label.entry(label.0).or_default().push(path);
-        }
-        if by_label.is_empty() {
-            return Err(Diagnostic::error("this loop never ends").at(place.clone()));
-        }
-        // A lane's last round writes last.
-        let mut save = |value: Term<'g>| {
-            let kept = graph.carried(zero, running);
-            carried.push((kept, running.select(value, kept)));
-            kept
-        };
-        let mut results = Vec::new();
-        for (&label, leaving) in &by_label {
-            let held = |at: usize| {
-                let paths = leaving.iter().rev().map(|path| (path.mask, path.variables[at]));
-                let joined =
-                    paths.reduce(|(_, later), (mask, own)| (mask, mask.select(own, later)));
-                joined.expect("a label has an exit").1
-            };
-            let mask = save(leaving.iter().fold(zero, |any, path| any.or(path.mask)));
-            let values: Vec<_> = changing.iter().map(|&at| save(held(at))).collect();
-            results.push((Label(label), mask, values));
-        }
-        graph.close_loop(&carried, place.clone());
-
-        for (label, mask, values) in results {
-            let mut path = entering.clone();
-            if by_label.len() > 1 {
-                path.mask = graph.add(Node::Final(mask.id));
-            }
-            for (&at, value) in changing.iter().zip(values) {
-                path.variables[at] = graph.add(Node::Final(value.id));
-            }
-            self.exits.push((label, path));
-        }
-        Ok(())
     }
 
     fn get(&self, value: Value) -> Term<'g> {
@@ -438,24 +313,5 @@ impl<'g> Specializer<'_, 'g> {
         let location =
             Location { coordinates, layer: self.get(read.layer), offset: get(read.offset) };
         sampling::read(read, &texture.description(animated), location, footprint)
-    }
-}
-
-/// Collects the variables below `outer` that `body` may assign.
-fn stored_variables(body: &[Statement], outer: usize, found: &mut BTreeSet<usize>) {
-    for statement in body {
-        match statement {
-            Statement::Store(variable, _) if (variable.0 as usize) < outer => {
-                found.insert(variable.0 as usize);
-            }
-            Statement::If(_, then, otherwise) => {
-                stored_variables(then, outer, found);
-                stored_variables(otherwise, outer, found);
-            }
-            Statement::Block(_, body) | Statement::Loop(_, body, _) => {
-                stored_variables(body, outer, found)
-            }
-            _ => {}
-        }
     }
 }

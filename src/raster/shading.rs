@@ -17,6 +17,8 @@ use crate::math::Lane;
 const RECALL_COST: u32 = 12;
 /// What scanning costs, which recalling saves too.
 const SCAN_COST: u32 = 80;
+/// Keeping costs a second compilation and fresh memory, so it must save one part in this many.
+const LEAST_GAIN: u32 = 32;
 const MAX_KEPT_BYTES: usize = 24 << 20;
 
 /// What a [`Node::Input`] of the fragment kernel stands for.
@@ -159,6 +161,7 @@ impl Shading {
         let [width, height] = self.target.size_in_samples();
         let fits = kept.len() * width * height * size_of::<Word>() <= MAX_KEPT_BYTES;
         let saved = self.slice().cost().saturating_sub(rest.cost()).saturating_add(SCAN_COST);
-        (fits && saved > RECALL_COST * kept.len() as u32).then_some([still, rest])
+        let cost = RECALL_COST * kept.len() as u32 + rest.cost() / LEAST_GAIN;
+        (fits && saved > cost).then_some([still, rest])
     }
 }

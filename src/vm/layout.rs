@@ -73,7 +73,8 @@ impl Layout {
         for id in ports {
             this.slots[id.index()] = Some(this.grow(BLOCK_LANES));
         }
-        this.share_slots(of_rate(Rate::Lane), BLOCK_LANES);
+        // Slots that lie a power of two apart would compete for the same sets of the cache.
+        this.share_slots(of_rate(Rate::Lane), BLOCK_LANES + CHUNK_LANES);
         this.shared_start = this.len;
         this.share_slots(of_rate(Rate::Block), CHUNK_LANES);
         for (id, _) in kept() {
@@ -101,7 +102,7 @@ impl Layout {
 
     fn grow(&mut self, lanes: usize) -> Slot {
         self.len += lanes;
-        Slot { start: (self.len - lanes) as u32, per_lane: lanes == BLOCK_LANES }
+        Slot { start: (self.len - lanes) as u32, per_lane: lanes >= BLOCK_LANES }
     }
 
     pub fn find(&self, id: Id) -> Option<Slot> {

@@ -7,9 +7,9 @@
 //! | `layout` | `Layout` | A slot in memory for each value that outlives its run |
 //! | `routine` | `Routine` | Instructions on slots, which a [`Machine`] executes |
 //!
-//! Each run goes over all of a block's live vectors before the next begins. The vectors do not
-//! depend on each other, so the CPU overlaps them. Branches and loops narrow the set of live
-//! vectors, so divergent pixels cost only their neighbours' time.
+//! Each run goes over all of a block's live groups of lanes before the next begins. The groups do
+//! not depend on each other, so the CPU overlaps them. Branches and loops drop the groups that do
+//! not need them, so divergent pixels cost only their neighbours' time.
 //!
 //! Native code keeps a run's values in registers, and the interpreter stores every one. Both come
 //! from the one table of operations, and give the same bits.
@@ -33,7 +33,7 @@ use arguments::Prologue;
 pub use machine::Machine;
 use routine::Routine;
 
-/// What the interpreter does at a time, and a multiple of every vector.
+/// What the interpreter does at a time, and a multiple of every group.
 pub const CHUNK_LANES: usize = 32;
 pub const BLOCK_LANES: usize = 256;
 
@@ -77,6 +77,11 @@ impl Executable {
             inputs: slice.inputs.len(),
             outputs: slice.outputs.len(),
         }
+    }
+
+    #[cfg(test)]
+    pub fn is_native(&self) -> bool {
+        self.routine.code.is_some()
     }
 
     /// Does a draw's shared work.

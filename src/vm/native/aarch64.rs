@@ -1,4 +1,4 @@
-//! Each primitive's NEON instruction.
+//! NEON code.
 //!
 //! `x0` to `x3` hold a function's arguments. In a loop, `x6` has the groups still to come, and `x4`
 //! points at the present one in the first block. `x5`, `x7` and `v31` are scratch.

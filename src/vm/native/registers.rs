@@ -1,6 +1,6 @@
 //! Register allocation for one run: when registers run out, the value needed last goes.
 //!
-//! What all vectors share is loaded before the loop, into the registers that the rest leaves free.
+//! What all lanes share is loaded before the loop, into the registers that the rest leaves free.
 
 use super::Assembler;
 use super::steps::{self, NEVER, Step, Vector};

@@ -18,7 +18,7 @@ pub trait Target: Sized {
     /// Gives the entry.
     fn begin_function(&mut self) -> usize;
     fn end_function(&mut self);
-    /// Starts a loop over the live vectors. With a mask it may use register 0, drops the vectors in
+    /// Starts a loop over the live groups. With a mask it may use register 0, drops the groups in
     /// which no lane is true, and returns if that was all.
     fn begin_loop(&mut self, mask: Option<Address>);
     fn end_loop(&mut self);
@@ -68,7 +68,7 @@ pub type Register = usize;
 /// In bytes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Address {
-    /// From the present vector in the first block.
+    /// From the present group in the first block.
     Lanes(usize),
     /// From the first shared slot. All its words are alike.
     Shared(usize),

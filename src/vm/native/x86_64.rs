@@ -1,12 +1,15 @@
-//! Each primitive's AVX2 and AVX-512 instruction.
+//! AVX2 and AVX-512 code.
 //!
 //! `rdi`, `rsi`, `rdx` and `rcx` hold a function's arguments. In a loop, `r8` has the vectors still
 //! to come, and `rax` points at the present one in the first block. `r9` and `r10` are scratch.
 
-use iced_x86::Code::{self, *};
+mod codes;
+
+use iced_x86::Code::*;
 use iced_x86::Register::{EDX, K1, R8, R9, R9D, R10, RAX, RCX, RDI, RDX, RSI, XMM0, YMM0, ZMM0};
 use iced_x86::{Encoder, IcedError, Instruction, MemoryOperand};
 
+use self::codes::*;
 use super::target::{Address, Form, Primitive, Register, Source, Target, VectorUnit};
 use crate::ir::{Op, Word};
 use crate::math::{Backend, Lane};
@@ -48,16 +51,9 @@ impl Target for Assembler {
     }
 
     fn unit(&self) -> VectorUnit {
-        self.choose((
-            VectorUnit { lanes: 8, copies: 1, registers: 16, scalar_lanes: 8, compounds: &[] },
-            VectorUnit {
-                lanes: 16,
-                copies: 1,
-                registers: 32,
-                scalar_lanes: 1,
-                compounds: &[Op::Min, Op::Max],
-            },
-        ))
+        let (lanes, registers, scalar_lanes) = self.choose(((8, 16, 8), (16, 32, 1)));
+        let compounds = self.choose::<&[Op]>((&[], &[Op::Min, Op::Max]));
+        VectorUnit { lanes, copies: 1, registers, scalar_lanes, compounds }
     }
 
     fn rewrite<L: Lane>(_: Op, _: [L; 3]) -> Option<L> {
@@ -102,12 +98,10 @@ impl Target for Assembler {
         self.loop_start = self.length;
         self.emit(Instruction::with2(Tzcnt_r64_rm64, R9, R8));
         // A quad takes sixteen bytes.
-        self.emit(Instruction::with2(Lea_r64_m, RAX, MemoryOperand::with_base_index(R9, R9)));
-        self.emit(Instruction::with2(
-            Lea_r64_m,
-            RAX,
-            MemoryOperand::with_base_index_scale(RDI, RAX, 8),
-        ));
+        for (base, index, scale) in [(R9, R9, 1), (RDI, RAX, 8)] {
+            let sum = MemoryOperand::with_base_index_scale(base, index, scale);
+            self.emit(Instruction::with2(Lea_r64_m, RAX, sum));
+        }
         let Some(mask) = mask else { return };
         self.copy(0, Source::Memory(mask));
         if self.is_avx512 {
@@ -135,8 +129,7 @@ impl Target for Assembler {
         let to = self.vector(to);
         self.emit(match from {
             Source::Memory(address @ Address::Shared(_)) if self.is_avx512 => {
-                let word = self.plain(address);
-                Instruction::with2(EVEX_Vbroadcastss_zmm_k1z_xmmm32, to, word)
+                Instruction::with2(EVEX_Vbroadcastss_zmm_k1z_xmmm32, to, self.plain(address))
             }
             _ => {
                 let code = self.choose((VEX_Vmovaps_ymm_ymmm256, EVEX_Vmovaps_zmm_k1z_zmmm512));
@@ -147,8 +140,7 @@ impl Target for Assembler {
 
     fn store(&mut self, to: Address, from: Register) {
         let code = self.choose((VEX_Vmovaps_ymmm256_ymm, EVEX_Vmovaps_zmmm512_k1z_zmm));
-        let to = self.plain(to);
-        self.emit(Instruction::with2(code, to, self.vector(from)));
+        self.emit(Instruction::with2(code, self.plain(to), self.vector(from)));
     }
 
     fn compute(&mut self, primitive: Primitive, to: Register, args: &[Source]) {
@@ -253,11 +245,8 @@ impl Assembler {
         let first = self.choose((VEX_Vmovups_xmm_xmmm128, EVEX_Vmovups_xmm_k1z_xmmm128));
         let (insert, whole) = (self.choose(INSERT_CODES), self.vector(to));
         for quad in 0..self.unit().lanes / QUAD_LANES {
-            self.emit(Instruction::with2(
-                Mov_r32_rm32,
-                R9D,
-                self.plain(offset.of_lane(quad * QUAD_LANES)),
-            ));
+            let offset = self.plain(offset.of_lane(quad * QUAD_LANES));
+            self.emit(Instruction::with2(Mov_r32_rm32, R9D, offset));
             self.emit(match quad {
                 0 => Instruction::with2(first, XMM0 + to as u32, entry),
                 _ => Instruction::with4(insert, whole, whole, entry, quad as u32),
@@ -318,94 +307,4 @@ impl Assembler {
 /// x86 has only `!a & b` and `a > b`.
 fn is_reversed(op: Op) -> bool {
     matches!(op, Op::AndNot | Op::IntLess)
-}
-
-const PERMUTE_CODES: (Code, Code) =
-    (VEX_Vpermilps_ymm_ymmm256_imm8, EVEX_Vpermilps_zmm_k1z_zmmm512b32_imm8);
-
-const INSERT_CODES: (Code, Code) =
-    (VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, EVEX_Vinsertf32x4_zmm_k1z_zmm_xmmm128_imm8);
-
-#[rustfmt::skip]
-fn gather_codes(gather: Gather) -> (Code, Code) {
-    use Gather::*;
-    match gather {
-        UintMin => (VEX_Vpminud_ymm_ymm_ymmm256, EVEX_Vpminud_zmm_k1z_zmm_zmmm512b32),
-        Zip { pairs: false, high: false } => (VEX_Vunpcklps_ymm_ymm_ymmm256, EVEX_Vunpcklps_zmm_k1z_zmm_zmmm512b32),
-        Zip { pairs: false, high: true } => (VEX_Vunpckhps_ymm_ymm_ymmm256, EVEX_Vunpckhps_zmm_k1z_zmm_zmmm512b32),
-        Zip { pairs: true, high: false } => (VEX_Vunpcklpd_ymm_ymm_ymmm256, EVEX_Vunpcklpd_zmm_k1z_zmm_zmmm512b64),
-        Zip { pairs: true, high: true } => (VEX_Vunpckhpd_ymm_ymm_ymmm256, EVEX_Vunpckhpd_zmm_k1z_zmm_zmmm512b64),
-        Load { .. } => unreachable!("a load has one operand"),
-    }
-}
-
-fn shift_codes(op: Op) -> (Code, Code) {
-    match op {
-        Op::ShiftLeft => (VEX_Vpslld_ymm_ymm_imm8, EVEX_Vpslld_zmm_k1z_zmmm512b32_imm8),
-        Op::UintShiftRight => (VEX_Vpsrld_ymm_ymm_imm8, EVEX_Vpsrld_zmm_k1z_zmmm512b32_imm8),
-        Op::IntShiftRight => (VEX_Vpsrad_ymm_ymm_imm8, EVEX_Vpsrad_zmm_k1z_zmmm512b32_imm8),
-        _ => unreachable!("{op:?} is no shift"),
-    }
-}
-
-fn unary_codes(op: Op) -> (Code, Code) {
-    match op {
-        Op::Round | Op::Floor | Op::Ceil | Op::Trunc => {
-            (VEX_Vroundps_ymm_ymmm256_imm8, EVEX_Vrndscaleps_zmm_k1z_zmmm512b32_imm8_sae)
-        }
-        Op::Sqrt => (VEX_Vsqrtps_ymm_ymmm256, EVEX_Vsqrtps_zmm_k1z_zmmm512b32_er),
-        Op::IntToFloat => (VEX_Vcvtdq2ps_ymm_ymmm256, EVEX_Vcvtdq2ps_zmm_k1z_zmmm512b32_er),
-        Op::Chop => (VEX_Vcvttps2dq_ymm_ymmm256, EVEX_Vcvttps2dq_zmm_k1z_zmmm512b32_sae),
-        _ => unreachable!("{op:?} is no unary primitive"),
-    }
-}
-
-#[rustfmt::skip]
-fn binary_codes(op: Op) -> (Code, Code) {
-    use Op::*;
-    match op {
-        Add => (VEX_Vaddps_ymm_ymm_ymmm256, EVEX_Vaddps_zmm_k1z_zmm_zmmm512b32_er),
-        Sub => (VEX_Vsubps_ymm_ymm_ymmm256, EVEX_Vsubps_zmm_k1z_zmm_zmmm512b32_er),
-        Mul => (VEX_Vmulps_ymm_ymm_ymmm256, EVEX_Vmulps_zmm_k1z_zmm_zmmm512b32_er),
-        Div => (VEX_Vdivps_ymm_ymm_ymmm256, EVEX_Vdivps_zmm_k1z_zmm_zmmm512b32_er),
-        Lesser | Min => (VEX_Vminps_ymm_ymm_ymmm256, EVEX_Vminps_zmm_k1z_zmm_zmmm512b32_sae),
-        Greater | Max => (VEX_Vmaxps_ymm_ymm_ymmm256, EVEX_Vmaxps_zmm_k1z_zmm_zmmm512b32_sae),
-        Less | LessEqual | Equal | NotEqual =>
-            (VEX_Vcmpps_ymm_ymm_ymmm256_imm8, EVEX_Vcmpps_kr_k1_zmm_zmmm512b32_imm8_sae),
-        IntAdd => (VEX_Vpaddd_ymm_ymm_ymmm256, EVEX_Vpaddd_zmm_k1z_zmm_zmmm512b32),
-        IntSub => (VEX_Vpsubd_ymm_ymm_ymmm256, EVEX_Vpsubd_zmm_k1z_zmm_zmmm512b32),
-        IntMul => (VEX_Vpmulld_ymm_ymm_ymmm256, EVEX_Vpmulld_zmm_k1z_zmm_zmmm512b32),
-        IntLess => (VEX_Vpcmpgtd_ymm_ymm_ymmm256, EVEX_Vpcmpgtd_kr_k1_zmm_zmmm512b32),
-        IntEqual => (VEX_Vpcmpeqd_ymm_ymm_ymmm256, EVEX_Vpcmpeqd_kr_k1_zmm_zmmm512b32),
-        And => (VEX_Vandps_ymm_ymm_ymmm256, EVEX_Vandps_zmm_k1z_zmm_zmmm512b32),
-        AndNot => (VEX_Vandnps_ymm_ymm_ymmm256, EVEX_Vandnps_zmm_k1z_zmm_zmmm512b32),
-        Or => (VEX_Vorps_ymm_ymm_ymmm256, EVEX_Vorps_zmm_k1z_zmm_zmmm512b32),
-        Xor => (VEX_Vxorps_ymm_ymm_ymmm256, EVEX_Vxorps_zmm_k1z_zmm_zmmm512b32),
-        ShiftLeft => (VEX_Vpsllvd_ymm_ymm_ymmm256, EVEX_Vpsllvd_zmm_k1z_zmm_zmmm512b32),
-        UintShiftRight => (VEX_Vpsrlvd_ymm_ymm_ymmm256, EVEX_Vpsrlvd_zmm_k1z_zmm_zmmm512b32),
-        IntShiftRight => (VEX_Vpsravd_ymm_ymm_ymmm256, EVEX_Vpsravd_zmm_k1z_zmm_zmmm512b32),
-        _ => unreachable!("{op:?} is no binary primitive"),
-    }
-}
-
-/// By which of the instruction's operands is the addend.
-fn fused_codes(op: Op) -> [(Code, Code); 3] {
-    match op {
-        Op::MulAdd => [
-            (VEX_Vfmadd231ps_ymm_ymm_ymmm256, EVEX_Vfmadd231ps_zmm_k1z_zmm_zmmm512b32_er),
-            (VEX_Vfmadd132ps_ymm_ymm_ymmm256, EVEX_Vfmadd132ps_zmm_k1z_zmm_zmmm512b32_er),
-            (VEX_Vfmadd213ps_ymm_ymm_ymmm256, EVEX_Vfmadd213ps_zmm_k1z_zmm_zmmm512b32_er),
-        ],
-        Op::MulSub => [
-            (VEX_Vfmsub231ps_ymm_ymm_ymmm256, EVEX_Vfmsub231ps_zmm_k1z_zmm_zmmm512b32_er),
-            (VEX_Vfmsub132ps_ymm_ymm_ymmm256, EVEX_Vfmsub132ps_zmm_k1z_zmm_zmmm512b32_er),
-            (VEX_Vfmsub213ps_ymm_ymm_ymmm256, EVEX_Vfmsub213ps_zmm_k1z_zmm_zmmm512b32_er),
-        ],
-        Op::NegMulAdd => [
-            (VEX_Vfnmadd231ps_ymm_ymm_ymmm256, EVEX_Vfnmadd231ps_zmm_k1z_zmm_zmmm512b32_er),
-            (VEX_Vfnmadd132ps_ymm_ymm_ymmm256, EVEX_Vfnmadd132ps_zmm_k1z_zmm_zmmm512b32_er),
-            (VEX_Vfnmadd213ps_ymm_ymm_ymmm256, EVEX_Vfnmadd213ps_zmm_k1z_zmm_zmmm512b32_er),
-        ],
-        _ => unreachable!("{op:?} is no fused primitive"),
-    }
 }
