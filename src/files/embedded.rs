@@ -17,7 +17,7 @@ pub static BUILD: LazyLock<String> = LazyLock::new(|| {
     let mut folders = vec![&INCLUDES];
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
-        for file in folder.files().filter(|file| file.path().extension() == Some("hlsl".as_ref())) {
+        for file in folder.files() {
             hasher.update(text_digest(file.contents()).as_bytes());
         }
     }

@@ -7,8 +7,8 @@ use super::cell::LUMINANCE;
 use super::outline::draw_outline;
 use super::store::{greater, lesser};
 use super::surface::Surface;
-use crate::math::{self, saturate};
-use crate::picture::{ColorSpace, Frame, decode_srgb, encode_srgb};
+use crate::math::saturate;
+use crate::picture::{ColorSpace, Frame, decode_srgb, encode_srgb, from_oklab, to_oklab};
 use crate::recipe::{AlphaFrom, Color, Curve, FrameSettings};
 
 /// Steps of a gradient map's table. They fall on the 8-bit levels and on their thirds.
@@ -110,42 +110,11 @@ fn luminance([r, g, b]: [f32; 3]) -> f32 {
     r.mul_add(LUMINANCE[0], g.mul_add(LUMINANCE[1], b * LUMINANCE[2]))
 }
 
+/// A rotation of Oklab's two chroma axes.
 #[inline(always)]
-fn transform(rows: &[[f32; 3]; 3], [x, y, z]: [f32; 3]) -> [f32; 3] {
-    let row = |at: usize| x.mul_add(rows[at][0], y.mul_add(rows[at][1], z * rows[at][2]));
-    [row(0), row(1), row(2)]
-}
-
-/// A rotation of the two chroma axes of Björn Ottosson's Oklab, whose third is perceived lightness.
-#[inline(always)]
-#[allow(clippy::excessive_precision, reason = "as published")]
 fn turn_hue(color: [f32; 3], (sine, cosine): (f32, f32)) -> [f32; 3] {
-    const TO_CONES: [[f32; 3]; 3] = [
-        [0.4122214708, 0.5363325363, 0.0514459929],
-        [0.2119034982, 0.6806995451, 0.1073969566],
-        [0.0883024619, 0.2817188376, 0.6299787005],
-    ];
-    const TO_LAB: [[f32; 3]; 3] = [
-        [0.2104542553, 0.7936177850, -0.0040720468],
-        [1.9779984951, -2.4285922050, 0.4505937099],
-        [0.0259040371, 0.7827717662, -0.8086757660],
-    ];
-    const FROM_LAB: [[f32; 3]; 3] = [
-        [1.0, 0.3963377774, 0.2158037573],
-        [1.0, -0.1055613458, -0.0638541728],
-        [1.0, -0.0894841775, -1.2914855480],
-    ];
-    const FROM_CONES: [[f32; 3]; 3] = [
-        [4.0767416621, -3.3077115913, 0.2309699292],
-        [-1.2684380046, 2.6097574011, -0.3413193965],
-        [-0.0041960863, -0.7034186147, 1.7076147010],
-    ];
-    let [long, medium, short] = transform(&TO_CONES, color);
-    let roots =
-        [math::pow(long, 1.0 / 3.0), math::pow(medium, 1.0 / 3.0), math::pow(short, 1.0 / 3.0)];
-    let [lightness, a, b] = transform(&TO_LAB, roots);
-    let [l, m, s] = transform(&FROM_LAB, [lightness, a * cosine - b * sine, a * sine + b * cosine]);
-    transform(&FROM_CONES, [l * l * l, m * m * m, s * s * s])
+    let [lightness, a, b] = to_oklab(color);
+    from_oklab([lightness, a * cosine - b * sine, a * sine + b * cosine])
 }
 
 /// Scales the distance from grey of the same luminance, but no further than keeps every channel

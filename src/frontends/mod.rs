@@ -2,6 +2,8 @@
 
 mod assembly;
 pub mod frames;
+pub mod godot;
+mod interface;
 mod normals;
 mod trail;
 pub mod unity;

@@ -97,6 +97,9 @@ pub struct TextureRead {
     pub texture: String,
     pub shape: Shape,
     pub sampler: SamplerChoice,
+    /// Whether the source counts rows from the top. v runs up here all the same, but a point on
+    /// the edge between two rows belongs to the lower one.
+    pub from_top: bool,
     /// A direction for a cube; otherwise u, v and a w that only a volume heeds.
     pub coordinates: [Value; 3],
     /// In an array.

@@ -39,6 +39,7 @@ pub fn read<'g>(
         layout,
         channels: texture.channels,
         sampler: texture.sampler,
+        from_top: read.from_top,
         axes: if read.shape == Shape::Volume { 3 } else { 2 },
         location,
         cube: read.shape.is_cube().then(|| CubePoint::toward(location.coordinates)),
@@ -90,6 +91,7 @@ struct TexelFetch<'g> {
     layout: Layout,
     channels: [Channel; 4],
     sampler: Sampler,
+    from_top: bool,
     /// How many it filters along.
     axes: usize,
     location: Location<'g>,
@@ -127,7 +129,13 @@ impl<'g> TexelFetch<'g> {
         let tap = |axis: usize| {
             let (along, at) = (self.axis(axis, level), self.position(axis));
             let at = along.shifted(at, self.location.offset[axis]);
-            if self.sampler.filter == Filter::Point { along.nearest(at) } else { along.linear(at) }
+            match self.sampler.filter {
+                Filter::Point if self.from_top && axis == 1 => {
+                    along.turned(along.nearest(turned(at)))
+                }
+                Filter::Point => along.nearest(at),
+                _ => along.linear(at),
+            }
         };
         let (u, v) = (tap(0), tap(1));
         if self.axes == 2 {
@@ -141,7 +149,13 @@ impl<'g> TexelFetch<'g> {
     fn gather(&self, channel: usize) -> Color<'g> {
         let top = self.constant(0);
         let [columns, rows] = [0, 1].map(|axis| {
-            self.axis(axis, top).gathered(self.position(axis), self.location.offset[axis])
+            let (along, at) = (self.axis(axis, top), self.position(axis));
+            let offset = self.location.offset[axis];
+            if self.from_top && axis == 1 {
+                let [upper, lower] = along.gathered(turned(at), offset.mul(-1.0));
+                return [along.turned(lower), along.turned(upper)];
+            }
+            along.gathered(at, offset)
         });
         [(0, 1), (1, 1), (1, 0), (0, 0)].map(|(column, row)| {
             self.filter(self.slice(), top, columns[column], rows[row])[channel]
@@ -213,6 +227,11 @@ impl<'g> TexelFetch<'g> {
     fn count(&self, count: u32) -> Term<'g> {
         self.constant(count).int_to_float()
     }
+}
+
+/// A coordinate as counted from the other end.
+fn turned(at: Term<'_>) -> Term<'_> {
+    at.graph().constant(1.0).sub(at)
 }
 
 /// Keeps an index among `count` things. NaN gives the first.

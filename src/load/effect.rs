@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{builtin, builtins, layers};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::files::{Files, Location};
-use crate::frontends::{Effect, frames, unity};
+use crate::frontends::{Effect, frames, godot, unity};
 use crate::recipe::{Content, Expansion, Node, Recipe, Table};
 
 pub const MAX_EXTENDS_DEPTH: usize = 32;
@@ -15,7 +15,13 @@ type FrontEnd = fn(&mut Files, &Location, &Node) -> Result<Effect>;
 /// By a file's extension, in lower case.
 fn front_end(extension: &str) -> Option<FrontEnd> {
     Some(match extension {
-        "shader" | "shadergraph" => unity::load_shader,
+        "shader" => |files, location, written| {
+            let shader = unity::load_shader(files, location, written);
+            shader.or_else(|error| godot::refuse_old_file(files, location).and(Err(error)))
+        },
+        "shadergraph" => unity::load_shader,
+        "gdshader" => godot::load_shader,
+        "tres" => godot::load_resource,
         "mat" => |files, location, _| unity::load_material(files, location),
         "prefab" => unity::prefab::load,
         "shadersubgraph" => |_, location, _| {
@@ -132,7 +138,10 @@ fn not_an_effect(location: &Location, extension: &str) -> Diagnostic {
             ("a VFX Graph, which runs only in Unity", "record its frames there, and pack those")
         }
         "unity" => ("a Unity scene", "make a prefab of the effect in it"),
-        "meta" => ("an asset's import settings", "name the asset itself"),
+        "gdshaderinc" => ("an include file", "name the .gdshader that includes it"),
+        "tscn" | "scn" => ("a Godot scene", "save its ShaderMaterial as a .tres, and name that"),
+        "res" | "material" => ("in Godot's binary format", "save it as a .tres"),
+        "meta" | "import" => ("an asset's import settings", "name the asset itself"),
         "compute" => ("a compute shader", "only vertex and fragment code can be baked"),
         _ => (
             "no kind of effect that flipbake knows",

@@ -238,12 +238,13 @@ impl MaterialSource {
 
 /// The warnings for the gaps that the recipe leaves, or the first error among them.
 fn unfilled(gaps: &[Gap], recipe: &Recipe) -> Result<Vec<Diagnostic>> {
-    let is_open = |gap: &&Gap| match &gap.texture {
+    let is_open = |gap: &&Gap| {
+        match &gap.texture {
         None => recipe.frame.color_space.is_none(),
-        Some(name) => matches!(
-            recipe.params.get(name),
-            Some(Param::Texture(texture)) if texture.origin == TextureOrigin::Default
-        ),
+        Some(name) => recipe.params.get(name).is_none_or(|param| {
+            matches!(param, Param::Texture(texture) if texture.origin == TextureOrigin::Default)
+        }),
+    }
     };
     let messages = gaps.iter().filter(is_open).map(|gap| gap.message.clone());
     messages

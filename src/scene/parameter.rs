@@ -111,7 +111,11 @@ impl Parameter {
     /// The inverse of [`Self::stored`], for a number, a vector or a colour: the shortest form that
     /// gives the shader the same bits.
     pub fn written(&self, stored: [f64; 4], space: ColorSpace) -> Written {
-        let list = Written::List(stored.map(Written::Number).into());
+        let length = match self.kind {
+            UniformKind::Numbers { columns, .. } => columns.into(),
+            UniformKind::Texture(_) => 4,
+        };
+        let list = Written::List(stored.into_iter().take(length).map(Written::Number).collect());
         let short = match self.control {
             Control::Color | Control::HdrColor => {
                 let is_linear = self.stored_space(space) == ColorSpace::Linear;

@@ -9,6 +9,7 @@ mod edits;
 mod engines;
 mod findings;
 mod frames;
+mod godot;
 mod golden;
 mod grabs;
 mod graphs;

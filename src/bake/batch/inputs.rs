@@ -16,8 +16,8 @@ use crate::files::{Location, MAX_TEXT_BYTES};
 use crate::recipe::Override;
 
 /// The kinds of file that name others.
-const REFERRERS: [&str; 9] =
-    ["toml", "mat", "prefab", "shadergraph", "gltf", "shader", "cginc", "hlsl", "glsl"];
+const REFERRERS: &str = "toml mat prefab shadergraph gltf shader cginc hlsl glsl frag \
+    tres gdshader gdshaderinc godot";
 /// What may stand around a path. Each set has a turn, since a path may hold those of the others.
 const DELIMITERS: [&str; 4] = ["\"", "'", "\"'“”‘’=,#[]{}", "\"'“”‘’=,#[]{} \t"];
 
@@ -60,7 +60,7 @@ impl Inputs {
                 continue;
             }
             let extension = path.extension().unwrap_or_default();
-            let refers = REFERRERS.iter().any(|kind| extension.eq_ignore_ascii_case(kind));
+            let refers = REFERRERS.split(' ').any(|kind| extension.eq_ignore_ascii_case(kind));
             if let Some(text) = refers.then(|| text_of(&path)).flatten() {
                 let words = text.split(|c: char| !c.is_ascii_hexdigit());
                 self.guids.extend(words.filter(|word| word.len() == 32).map(String::from));
@@ -86,7 +86,16 @@ fn files_named(text: &str, folder: &Path) -> Vec<PathBuf> {
         let unescaped = serde_json::from_str(&format!("\"{name}\"")).unwrap_or_default();
         [name.to_owned(), unescaped, percent_decode_str(name).decode_utf8_lossy().into_owned()]
     });
-    let folder = Location::Disk(folder.into());
-    let paths = spellings.collect::<HashSet<_>>().into_iter().map(|name| folder.join(&name));
+    // Godot's `res://` is some folder above.
+    let above = Path::new(".").join(folder).canonicalize().unwrap_or_default();
+    let paths = spellings.collect::<HashSet<_>>().into_iter().flat_map(|name| {
+        let from =
+            |folder: &Path| Location::Disk(folder.into()).join(name.trim_start_matches("res://"));
+        if name.starts_with("res://") {
+            above.ancestors().map(from).collect()
+        } else {
+            vec![from(folder)]
+        }
+    });
     paths.map(|location| location.path().to_owned()).filter(|path| path.is_file()).collect()
 }

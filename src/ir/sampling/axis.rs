@@ -73,6 +73,11 @@ impl<'g> Axis<'g> {
         Tap { first: inside.floor().chop(), weight: at.graph().constant(0.0), coverage }
     }
 
+    /// A single texel's tap, as counted from the other end.
+    pub fn turned(self, tap: Tap<'g>) -> Tap<'g> {
+        Tap { first: self.size.chop().int_sub(1).int_sub(tap.first), ..tap }
+    }
+
     /// Each of the texels that [`Axis::linear`] would blend, alone.
     pub fn gathered(self, at: Term<'g>, offset: Term<'g>) -> [Tap<'g>; 2] {
         let first = at.mul_add(self.size, SUBTEXEL / 2.0 - 0.5).floor().add(offset);

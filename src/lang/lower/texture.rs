@@ -140,6 +140,7 @@ impl<'a> Lowering<'a> {
             texture: texture.name.clone(),
             shape: texture.dimension.shape(),
             sampler: texture.sampler.clone(),
+            from_top: self.is_upside_down(texture),
             coordinates: self.triple(texture, &place, filler),
             layer: place.get(texture.axes()).copied().unwrap_or(self.constant(0.0)).value,
             offset: self.triple(texture, &offset.transpose()?.unwrap_or_default(), 0.0),

@@ -20,10 +20,6 @@ pub enum Query {
     LevelOfDetail,
 }
 
-/// Where v is 0 if it runs down. Just under 1, so that a point on the edge between two rows
-/// belongs to the later one, as it does where v runs up.
-const TOP: f32 = 1.0 - 2.0 * f32::EPSILON;
-
 impl<'a> Lowering<'a> {
     pub(in crate::lang::lower) fn query_texture(
         &self,
@@ -62,7 +58,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn is_upside_down(&self, texture: &Bound) -> bool {
+    pub(in crate::lang::lower) fn is_upside_down(&self, texture: &Bound) -> bool {
         self.frame.dialect.has_y_down()
             && texture.axes() > 1
             && !texture.dimension.shape().is_cube()
@@ -90,7 +86,7 @@ impl<'a> Lowering<'a> {
         }
         let mut offset = rest.pop();
         if self.is_upside_down(texture) {
-            self.turn_over(&mut place, &mut offset, self.constant(TOP));
+            self.turn_over(&mut place, &mut offset, self.constant(1.0));
         }
         self.color(texture, Access::Sample, Spot { place, offset, level })
     }
@@ -123,7 +119,7 @@ impl<'a> Lowering<'a> {
             .ok_or_else(|| Diagnostic::error("the channel must be a constant from 0 to 3"))?;
         let (mut offset, is_upside_down) = (values.pop(), self.is_upside_down(texture));
         if is_upside_down {
-            self.turn_over(&mut place, &mut offset, self.constant(TOP));
+            self.turn_over(&mut place, &mut offset, self.constant(1.0));
         }
         let mut texels = self.gather(texture, channel as usize, &place, offset.as_slice())?;
         if is_upside_down {
