@@ -59,6 +59,7 @@ impl Plan {
             }
         };
         let mut scene = Scene { timeline: Timeline::new(&recipe.time, seconds), stage, layers };
+        pool.install(|| render::start_buffers(&mut scene.stage, &scene.timeline))?;
         pool.install(|| render::frame_as_drawn(&mut scene))?;
         pool.install(|| settle(&mut scene, &mut recipe, job.open()))?;
         Ok((Self { recipe, scene: scene.into(), warnings }, unread))

@@ -12,7 +12,7 @@ pub trait Progress: Sync {
     /// Called for each frame of any job.
     fn advance(&self) {}
 
-    /// Called while a frame waits for a fluid, with how many of its steps are done, and of how many.
+    /// Called while a frame waits for a fluid or for buffers, with how many steps are done, and of how many.
     fn simulate(&self, _done: usize, _steps: usize) {}
 
     /// Called for each job, as it ends.
@@ -35,16 +35,22 @@ impl dyn Progress + '_ {
         }
     }
 
-    /// Waits for a scene's fluids to reach a frame, a step at a time. Drawing would wait too, but
-    /// unseen and with no way to stop.
+    /// Waits for a scene's fluids to reach a frame and its buffers the clip, a step at a time.
+    /// Drawing would wait too, but unseen and with no way to stop.
     pub(crate) fn follow_fluids(&self, scene: &Scene, frame: usize) -> Result<()> {
         let fraction = scene.timeline.fraction(frame as f64);
         let draws = scene.stages().into_iter().flat_map(|(stage, _)| &stage.draws);
-        for fluid in draws.filter_map(|draw| draw.material.fluid.as_ref()) {
-            fluid.run_to(fraction, |done, steps| {
-                self.simulate(done, steps);
-                self.go_on()
-            })?;
+        let report = |done, steps| {
+            self.simulate(done, steps);
+            self.go_on()
+        };
+        for material in draws.map(|draw| &draw.material) {
+            if let Some(fluid) = &material.fluid {
+                fluid.run_to(fraction, report)?;
+            }
+            if let Some(warm_up) = material.feedback.as_ref().and_then(|it| it.warm_up.as_ref()) {
+                warm_up(&report)?;
+            }
         }
         Ok(())
     }

@@ -48,8 +48,10 @@ pub fn write(New { effect, name, dir, eject }: &New, pool: &ThreadPool) -> Resul
         Some(builtin) => vec![(plain, recipe(&job, builtin.name, builtin.description()).into())],
         None if *eject => {
             let Some(generated) = job.generated() else {
-                return Err(Diagnostic::error("only a built-in or a Shader Graph can be ejected")
-                    .help("`flipbake effects` lists the built-ins"));
+                return Err(Diagnostic::error(
+                    "only a built-in, a Shader Graph or a Shadertoy export can be ejected",
+                )
+                .help("`flipbake effects` lists the built-ins"));
             };
             let files = load::eject(generated, &job, &|file| path_from(&folder, file))?;
             files.into_iter().map(|(at, bytes)| (folder.join(at), bytes)).collect()

@@ -2,6 +2,7 @@
 
 mod assembly;
 pub mod frames;
+pub mod glsl;
 pub mod godot;
 mod interface;
 mod normals;
@@ -94,12 +95,13 @@ pub struct Imported {
     pub mipmaps: bool,
 }
 
-/// A `.shader` that a front end wrote.
+/// An effect's file that a front end wrote.
 pub struct Generated {
+    pub extension: &'static str,
     pub text: String,
     /// The user's files that it includes, by the paths that stand for them in `text`.
     pub links: BTreeMap<String, Location>,
-    /// The path and the text of each file of ours that it includes.
+    /// The path and the text of each other file that it includes.
     pub library: Vec<(String, String)>,
 }
 

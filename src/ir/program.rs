@@ -184,6 +184,23 @@ impl Program {
         &self.expressions[value.0 as usize]
     }
 
+    /// Whether any statement discards the fragment.
+    pub fn may_discard(&self) -> bool {
+        fn stores(body: &[Statement], flag: Variable) -> bool {
+            body.iter().any(|statement| match statement {
+                Statement::Store(variable, _) => *variable == flag,
+                Statement::If(_, then, otherwise) => stores(then, flag) || stores(otherwise, flag),
+                Statement::Block(_, body) | Statement::Loop(_, body, _) => stores(body, flag),
+                _ => false,
+            })
+        }
+        self.outputs.get(&Output::Discarded).is_some_and(|&mask| match *self.expression(mask) {
+            Expression::Load(flag) => stores(&self.body, flag),
+            Expression::Constant(mask) => mask.0 != 0,
+            _ => true,
+        })
+    }
+
     /// Every input that the code mentions.
     pub fn inputs(&self) -> impl Iterator<Item = u32> {
         self.expressions.iter().filter_map(|expression| match expression {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{builtin, builtins, layers};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::files::{Files, Location};
-use crate::frontends::{Effect, frames, godot, unity};
+use crate::frontends::{Effect, frames, glsl, godot, unity};
 use crate::recipe::{Content, Expansion, Node, Recipe, Table};
 
 pub const MAX_EXTENDS_DEPTH: usize = 32;
@@ -22,6 +22,7 @@ fn front_end(extension: &str) -> Option<FrontEnd> {
         "shadergraph" => unity::load_shader,
         "gdshader" => godot::load_shader,
         "tres" => godot::load_resource,
+        "glsl" | "frag" => glsl::load_file,
         "mat" => |files, location, _| unity::load_material(files, location),
         "prefab" => unity::prefab::load,
         "shadersubgraph" => |_, location, _| {
@@ -111,6 +112,9 @@ pub fn missing(expansion: &Expansion) -> Diagnostic {
 
 fn from_file(files: &mut Files, written: &Node, name: &str, over: &[&Node]) -> Result<Effect> {
     let location = written.file_name()?.location.direct();
+    if glsl::is_export(files, &location) {
+        return glsl::load_export(files, &location, written, over);
+    }
     if frames::reads(&location.extension()) {
         return frames::load(files, &location, written, over);
     }
@@ -142,6 +146,7 @@ fn not_an_effect(location: &Location, extension: &str) -> Diagnostic {
         "tscn" | "scn" => ("a Godot scene", "save its ShaderMaterial as a .tres, and name that"),
         "res" | "material" => ("in Godot's binary format", "save it as a .tres"),
         "meta" | "import" => ("an asset's import settings", "name the asset itself"),
+        "vert" => ("a vertex shader", "name the .frag that goes with it"),
         "compute" => ("a compute shader", "only vertex and fragment code can be baked"),
         _ => (
             "no kind of effect that flipbake knows",

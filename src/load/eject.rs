@@ -1,4 +1,4 @@
-//! `new --eject` for a Shader Graph: its shader as text, and a recipe that gives it the same values.
+//! `new --eject` for a Shader Graph or a Shadertoy export: its code as text, and a recipe that gives it the same values.
 
 use std::path::Path;
 
@@ -10,14 +10,14 @@ use crate::recipe::{Content, Node};
 
 /// By their paths from the new folder, the recipe first. `path_to` leads from there to a file.
 pub fn eject(
-    Generated { mut text, links, library }: Generated,
+    Generated { extension, mut text, links, library }: Generated,
     job: &Job,
     path_to: &dyn Fn(&Path) -> Result<String>,
 ) -> Result<Vec<(String, Vec<u8>)>> {
     let mut ejector = Ejector { path_to, files: library };
     for (written, location) in links {
-        text =
-            text.replace(&format!("\"{written}\""), &format!("\"{}\"", ejector.path(&location)?));
+        let [old, new] = [written, ejector.path(&location)?].map(serde_json::Value::from);
+        text = text.replace(&old.to_string(), &new.to_string());
     }
     let (name, mut recipe) = (job.name(), toml::Table::new());
     for key in ["keywords", "frame", "params"] {
@@ -25,8 +25,9 @@ pub fn eject(
             recipe.insert(key.into(), ejector.value(node, key == "params")?);
         }
     }
-    recipe.insert("effect".into(), format!("{name}.shader").into());
-    let own = [(format!("{name}.toml"), recipe.to_string()), (format!("{name}.shader"), text)];
+    let effect = format!("{name}.{extension}");
+    recipe.insert("effect".into(), effect.clone().into());
+    let own = [(format!("{name}.toml"), recipe.to_string()), (effect, text)];
     Ok(own.into_iter().chain(ejector.files).map(|(path, text)| (path, text.into())).collect())
 }
 

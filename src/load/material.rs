@@ -7,9 +7,10 @@ use super::textures::{TextureSource, Usage};
 use super::{Library, Loader};
 use crate::diagnostic::{Diagnostic, Result, Severity, Source};
 use crate::frontends::{Effect, Gap, Reflection, Shader};
+use crate::ir::Blend;
 use crate::lang::UniformKind;
 use crate::picture::{ColorSpace, Shape, Texture, Wrap};
-use crate::recipe::{self, Color, Param, Recipe, Shorthand, TextureOrigin};
+use crate::recipe::{self, AlphaFrom, Color, Param, Recipe, Shorthand, TextureOrigin};
 use crate::scene::{Control, Map, Material, Parameter, TextureBinding, Value};
 
 /// The uniform that a recipe's `seed` sets.
@@ -108,6 +109,9 @@ impl MaterialSource {
                 // The recipe may give such a texture a picture of its own.
                 let grabs = compiled.passes.iter_mut().map(|pass| &mut pass.grabs);
                 grabs.for_each(|grabs| grabs.retain(|name| !recipe.params.contains_key(name)));
+                if recipe.frame.alpha_from == AlphaFrom::Opaque {
+                    compiled.passes.iter_mut().for_each(|it| it.state.color_blend = Blend::OPAQUE);
+                }
                 material.passes.insert(map, compiled.passes);
                 reflections.push(compiled.reflection);
                 Ok(())
@@ -133,7 +137,12 @@ impl MaterialSource {
         let playing =
             self.textures().filter_map(|it| loader.drawn.get(&it.digest)?.playing.as_ref());
         material.periods = playing.filter_map(|playing| playing.period).collect();
-        reflections.iter().for_each(|it| self.shader.provide(recipe, it, &mut material));
+        let mut in_any_map = reflection.clone();
+        for other in &reflections[1..] {
+            in_any_map.uniforms_read.extend(other.uniforms_read.iter().cloned());
+            in_any_map.used.extend(other.used.iter().cloned());
+        }
+        self.shader.provide(recipe, &in_any_map, &mut material);
         Ok(LoadedMaterial { material, reflection: reflections.swap_remove(0), warnings })
     }
 

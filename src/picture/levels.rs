@@ -52,6 +52,25 @@ impl Levels {
         top
     }
 
+    /// `fill` gets all the rows of a flat picture, counted along v, and their stride.
+    pub fn filled_at_once<E>(
+        layout: Layout,
+        fill: impl FnOnce(&mut [Texel], usize) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let mut top = Self::blank(layout, Format::RGBA_FLOAT, 0..layout.top_len() as usize);
+        let (texels, stride) = (top.bytes_mut(layout.at(0, 0, [0, 0])), layout.stride() as usize);
+        fill(&mut cast_slice_mut(texels)[..stride * layout.size[1] as usize], stride)?;
+        top.fill_aprons(0, false);
+        Ok(top)
+    }
+
+    /// The stored bytes of a row of the top level.
+    pub fn stored_row(&self, slice: u32, row: u32) -> &[u8] {
+        let start = self.layout.at(slice, 0, [0, row as i32]);
+        &cast_slice(&self.words)
+            [self.offset(start)..self.offset(start + self.layout.size[0] as usize)]
+    }
+
     pub fn blank(layout: Layout, format: Format, indices: Range<usize>) -> Self {
         let words = vec![0; (indices.len() * format.texel_bytes()).div_ceil(4)];
         Self { layout, format, indices, words }

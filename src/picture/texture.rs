@@ -170,6 +170,26 @@ impl Texture {
         Self { sampler: Sampler { wrap: [Wrap::Clamp; 3], ..Sampler::default() }, ..Self::of(top) }
     }
 
+    /// A flat picture of any bits. `fill` gets all its rows, counted along v and zeroed, and how
+    /// many texels apart they start.
+    pub fn from_raw_rows(
+        size: [u32; 2],
+        fill: impl FnOnce(&mut [Texel], usize) -> Result<()>,
+    ) -> Result<Self> {
+        Levels::filled_at_once(Layout::new(Shape::Flat, size, 1), fill).map(Self::of)
+    }
+
+    /// With the same settings. A cube's top and bottom change places.
+    pub fn upside_down(&self) -> Self {
+        let top = &*self.store.top;
+        let flipped = Levels::top(top.layout, top.format, |slice, row| {
+            let is_pole = top.layout.shape.is_cube() && matches!(slice % 6, 2 | 3);
+            let slice = if is_pole { slice ^ 1 } else { slice };
+            (top.format, top.stored_row(slice, top.layout.size[1] - 1 - row))
+        });
+        Self { store: Self::of(flipped).store, ..self.clone() }
+    }
+
     /// One colour everywhere, for a sampler of any shape.
     pub fn solid(color: Texel) -> Self {
         let texel = Self::from_floats(Shape::Flat, [1; 3], &[color]).expect("one texel fits");

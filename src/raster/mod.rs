@@ -10,8 +10,11 @@
 //!
 //! Depth, stencil and blending are appended to the fragment kernel, so they are specialised and
 //! compiled like the shader's own code. Stages that time does not reach run once for all frames.
+//!
+//! `buffer` draws the one other kind of target: raw floats, for feedback.
 
 mod band;
+mod buffer;
 mod cell;
 mod clip;
 mod drawing;
@@ -31,6 +34,7 @@ use crate::mesh::Stream;
 use crate::picture::{Frame, Strip};
 use crate::vm::Engine;
 use band::Planes;
+pub use buffer::BufferRenderer;
 pub use drawing::Drawing;
 use fragment::FragmentStage;
 pub use placement::{PLACEMENT, Placement, to_pixels};

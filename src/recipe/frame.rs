@@ -52,7 +52,7 @@ pub struct FrameSettings {
     /// Keeps a shader's colours above 1 when blending. By default, on when exposure, tone mapping,
     /// glow or an EXR output is asked for.
     pub hdr: Option<bool>,
-    /// "brightness" makes light on black clear.
+    /// "brightness" makes light on black clear, and "opaque" ignores the shader's alpha.
     pub alpha_from: AlphaFrom,
     /// How many steps of brightness there are. Their edges are smooth.
     pub posterize: Option<Animated<f32>>,
@@ -155,6 +155,8 @@ pub enum AlphaFrom {
     Shader,
     /// The brightest channel, where that is less than the shader's alpha.
     Brightness,
+    /// The shader's alpha is ignored. It is the default for GLSL.
+    Opaque,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

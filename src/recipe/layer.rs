@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::frame::LOOKS;
 use super::time::{MAX_SECONDS, MIN_SECONDS};
-use super::{Animated, BadValue, Content, FrameSettings, Node, Shorthand, Table};
+use super::{AlphaFrom, Animated, BadValue, Content, FrameSettings, Node, Shorthand, Table};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result, nearest};
 
 /// The keys of [`Placement`].
@@ -117,6 +117,15 @@ impl Layer {
         let (placement, looks): (Placement, FrameSettings) = (placement.read()?, looks.read()?);
         let checked = placement.validate().and_then(|()| looks.validate());
         checked.map_err(|bad| table.nearest(bad.key).error(bad.message))?;
+        // Brightness is judged from the picture, but the other choices are made in drawing it.
+        if let Some(choice) =
+            table.get("alpha_from").filter(|_| looks.alpha_from != AlphaFrom::Brightness)
+        {
+            let mut frame =
+                recipe.remove("frame").unwrap_or(table.with(Content::Table(Table::new())));
+            frame.insert("alpha_from", choice.clone());
+            recipe.insert("frame", frame);
+        }
         Ok(Self { placement, looks, recipe })
     }
 

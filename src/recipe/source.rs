@@ -23,6 +23,8 @@ pub struct FrameSource {
     pub alpha: Option<Alpha>,
     /// Enlarges with hard edges, and makes no pictures between frames. On for Aseprite's sheets.
     pub pixel_art: Option<bool>,
+    /// For a Shadertoy export that holds several: the name or the id of one.
+    pub shader: Option<String>,
 }
 
 impl FrameSource {

@@ -1,6 +1,7 @@
 //! From a scene to frames, each a pure function of its index. It draws, and never reads a file.
 
 mod crossfade;
+mod feedback;
 mod framing;
 mod glance;
 mod grab;
@@ -16,6 +17,7 @@ use glam::DAffine2;
 use rayon::prelude::*;
 
 use self::crossfade::{Envelope, combine};
+pub use self::feedback::start_buffers;
 pub use self::framing::frame_as_drawn;
 pub use self::glance::{Glance, glance};
 use self::layer::{LayerClip, turn_of};

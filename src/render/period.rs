@@ -3,14 +3,15 @@
 use rayon::prelude::*;
 
 use super::Take;
+use super::feedback::{self, Clock};
 use super::probe::{Difference, Probe};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::Uniform;
 use crate::ir::analysis::{common_period, frequencies};
+use crate::ir::{Bindings, Pass, Uniform};
 use crate::math::GOLDEN_STEP;
 use crate::picture::Frame;
 use crate::recipe::Time;
-use crate::scene::{Driver, Layer, Map, Scene, Stage, Timeline, Value};
+use crate::scene::{Driver, Feedback, Layer, Map, Material, Scene, Stage, Timeline, Value};
 
 /// Keys and spins follow the clip whatever its length, so they are held still, at a progress where
 /// they are unlikely to hide the effect.
@@ -29,6 +30,11 @@ const SHORTEST: f64 = 1e-3;
 
 /// In seconds. An effect that does not change for this long is taken to be a still picture.
 const STILL_FOR: f64 = 60.0;
+
+/// In seconds. Buffers that build on their past are stepped through two periods of at most this.
+const LONGEST_STEPPED: f64 = 30.0;
+/// Steps a second that are as good as no steps, for buffers that can be drawn at any time.
+const UNSTEPPED: f64 = 1e7;
 
 /// A mean difference between pictures that is no change at all.
 const ROUNDING: f32 = 1e-6;
@@ -76,13 +82,19 @@ fn never(why: &str) -> Diagnostic {
 fn period_of_stage(stage: &Stage, time: &Time) -> Result<Option<f64>> {
     // In a clip of one second, progress counts seconds.
     let timeline = &Timeline::new(time, 1.0);
+    let clock = Clock::new(stage, timeline, Some(HELD_AT));
+    let stage = &with_buffers(stage, &clock)?;
     let take = Take {
         free: &[Driver::Time],
         held_at: Some(HELD_AT),
         ..Take::new(stage, timeline, Map::Color)
     };
-    let Some(frequencies) = all_frequencies(take)? else { return Ok(None) };
+    let Some(frequencies) = all_frequencies(take, &clock)? else { return Ok(None) };
     let proposed = common_period(&frequencies);
+    let mut buffers = stage.draws.iter().flat_map(|draw| &draw.material.feedback);
+    if buffers.any(Feedback::has_memory) {
+        return stepped_period(take, proposed).map(Some);
+    }
     if let Some(proposed) = proposed {
         let probe = Probe::new(take, GLANCE.side)?;
         let moments = Moments::new(&probe, GLANCE.moments, proposed)?;
@@ -111,21 +123,57 @@ fn period_of_stage(stage: &Stage, time: &Time) -> Result<Option<f64>> {
     Err(never(&format!("parts of it repeat after {proposed:.4} s, but the picture does not")))
 }
 
+/// The clip's own buffers wait for its length, so these are started for the search alone.
+fn with_buffers(stage: &Stage, clock: &Clock) -> Result<Stage> {
+    let mut stage = stage.clone();
+    for material in stage.draws.iter_mut().map(|draw| &mut draw.material) {
+        if let Some(own) = material.feedback.clone() {
+            let rate = if own.has_memory() { own.rate } else { UNSTEPPED };
+            feedback::start(material, Feedback { rate, ..own }, clock, [0; 2])?;
+        }
+    }
+    Ok(stage)
+}
+
+/// Every moment costs all the steps before it, so only the proposal itself is tried.
+fn stepped_period(take: Take, proposed: Option<f64>) -> Result<f64> {
+    let Some(proposed) = proposed.filter(|&period| period <= LONGEST_STEPPED) else {
+        return Err(never("its buffers build on their own past"));
+    };
+    let probe = Probe::new(take, STUDY.side)?;
+    let moments = Moments::new(&probe, GLANCE.moments, proposed)?;
+    if moments.differ() && moments.repeat_after(proposed)? {
+        return moments.shorten(proposed).map(tidy);
+    }
+    let why = format!("parts of it repeat after {proposed:.4} s, but its buffers do not");
+    Err(never(&why).help("a later `time.start` gives the buffers time to settle"))
+}
+
 /// The slowest first; `None` if time reaches no draw.
-fn all_frequencies(take: Take) -> Result<Option<Vec<f64>>> {
+fn all_frequencies(take: Take, clock: &Clock) -> Result<Option<Vec<f64>>> {
     let mut all: Option<Vec<f64>> = None;
-    for posed in take.pose(0.0)? {
-        let rate = |uniform: &Uniform| match posed.draw.material.values[&uniform.name] {
+    let mut add = |passes: &[Pass], bindings: &dyn Bindings, material: &Material| {
+        let rate = |uniform: &Uniform| match material.values[&uniform.name] {
             Value::Clock(rates) => rates[uniform.component as usize % 4],
+            Value::Step(rate) => rate,
             _ => 0.0,
         };
-        if let Some(found) = frequencies(posed.passes, &posed, rate)? {
+        if let Some(found) = frequencies(passes, bindings, rate)? {
             all.get_or_insert_default().extend(found);
         }
-        let material = &posed.draw.material;
         let drivers = material.textures.values().flat_map(|it| &it.animation).flat_map(|it| it.0);
         if drivers.into_iter().any(|&driver| driver == Driver::Time) {
             all.get_or_insert_default().extend(material.periods.iter().map(|it| it.recip()));
+        }
+        Result::<()>::Ok(())
+    };
+    for posed in take.pose(0.0)? {
+        add(posed.passes, &posed, &posed.draw.material)?;
+        let Some(Feedback { buffers, .. }) = &posed.draw.material.feedback else { continue };
+        let pictures = vec![clock.zeros(); buffers.len()];
+        for buffer in buffers {
+            let inputs = clock.inputs(buffer, 0.0, &pictures)?;
+            add(std::slice::from_ref(&buffer.pass), &inputs, &buffer.material)?;
         }
     }
     all.iter_mut().for_each(|all| all.sort_by(f64::total_cmp));

@@ -217,21 +217,13 @@ impl Bindings for Posed<'_> {
         {
             return Bound { value: value.0[uniform.component as usize], animated };
         }
-        match self.draw.material.values.get(&uniform.name) {
-            Some(value) => Bound {
-                value: value.at(uniform, &self.moment),
-                animated: self.take.animates(self.draw, value.drivers(uniform.component)),
-            },
-            None => Bound { value: 0.0, animated: false },
-        }
+        let animates = |drivers: &[Driver]| self.take.animates(self.draw, drivers);
+        self.draw.material.uniform(uniform, &self.moment, animates)
     }
 
     fn texture(&self, name: &str) -> Bound<Texture> {
-        self.animated_textures.get(name).cloned().unwrap_or_else(|| {
-            let bound = self.draw.material.textures.get(name);
-            let value = bound.map_or_else(|| Texture::solid([1.0; 4]), |it| it.texture.clone());
-            Bound { value, animated: false }
-        })
+        let still = || Bound { value: self.draw.material.still_texture(name), animated: false };
+        self.animated_textures.get(name).cloned().unwrap_or_else(still)
     }
 
     fn is_placed(&self) -> bool {

@@ -3,6 +3,7 @@
 
 mod camera;
 mod directions;
+mod feedback;
 mod fluid;
 mod framing;
 mod layer;
@@ -23,6 +24,7 @@ use glam::{Mat4, Vec3};
 
 pub use self::camera::Camera;
 pub use self::directions::Directions;
+pub use self::feedback::{Buffer, Feedback, Tap, Taps, WarmUp, nearest_step};
 pub use self::fluid::{Fluid, Screen};
 pub use self::framing::Hull;
 pub use self::layer::Layer;
@@ -37,9 +39,9 @@ pub use self::timeline::{Instant, Timeline};
 pub use self::value::{Animation, TextureBinding, Value};
 use crate::diagnostic::Result;
 use crate::fluid::Simulation;
-use crate::ir::{Pass, Uniform};
+use crate::ir::{Bound, Pass, Uniform};
 use crate::mesh::Stream;
-use crate::picture::ColorSpace;
+use crate::picture::{ColorSpace, Texture};
 use crate::recipe;
 
 pub struct Scene {
@@ -50,6 +52,7 @@ pub struct Scene {
 }
 
 /// A scene but for its length, which may have to be found by drawing it.
+#[derive(Clone)]
 pub struct Stage {
     /// Of the picture, in pixels.
     pub size: [usize; 2],
@@ -66,6 +69,7 @@ pub struct Stage {
     pub has_normals: bool,
 }
 
+#[derive(Clone)]
 pub struct Draw {
     pub material: Material,
     pub geometry: Arc<dyn Geometry>,
@@ -100,6 +104,8 @@ pub struct Material {
     pub periods: Vec<f64>,
     /// The gas that its textures show.
     pub fluid: Option<Arc<Simulation>>,
+    /// Buffers that it draws for itself.
+    pub feedback: Option<Feedback>,
 }
 
 /// A mesh, or vertices that are made anew for each moment.
@@ -141,6 +147,25 @@ impl Material {
             let drivers = program.uniforms().map(uniform).chain(program.textures().map(texture));
             drivers.flatten().any(|drivers| drivers.contains(&Driver::Light))
         })
+    }
+
+    /// `animates` tells whether any of some drivers changes.
+    pub fn uniform(
+        &self,
+        uniform: &Uniform,
+        moment: &Moment,
+        animates: impl Fn(&[Driver]) -> bool,
+    ) -> Bound<f64> {
+        self.values.get(&uniform.name).map_or(Bound { value: 0.0, animated: false }, |value| {
+            Bound {
+                value: value.at(uniform, moment),
+                animated: animates(value.drivers(uniform.component)),
+            }
+        })
+    }
+
+    pub fn still_texture(&self, name: &str) -> Texture {
+        self.textures.get(name).map_or_else(|| Texture::solid([1.0; 4]), |it| it.texture.clone())
     }
 }
 

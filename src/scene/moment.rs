@@ -61,7 +61,7 @@ impl Moment<'_> {
 }
 
 impl Light {
-    pub(super) fn at(light: &recipe::Light, progress: f64, space: ColorSpace) -> Self {
+    pub fn at(light: &recipe::Light, progress: f64, space: ColorSpace) -> Self {
         let shine = |color: &Animated<Color>, intensity: &Animated<f32>| {
             Vec4::from(color.at(progress).in_space(space)).truncate() * intensity.at(progress)
         };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec4};
 
-use super::{Driver, Moment, Timed};
+use super::{Driver, Moment, Timed, nearest_step};
 use crate::diagnostic::Result;
 use crate::ir::Uniform;
 use crate::picture::Texture;
@@ -22,6 +22,8 @@ pub enum Value {
     },
     /// The time, at a rate for each component.
     Clock([f64; 4]),
+    /// The number of the nearest step, at so many a second.
+    Step(f64),
     Timed(Timed<f32>),
     Vector(&'static [Driver], fn(&Moment) -> Vec4),
     Matrix(&'static [Driver], fn(&Moment) -> Mat4),
@@ -43,6 +45,7 @@ impl Value {
                 decode.filter(|_| column < 3).map_or(mixed, |decode| decode(mixed as f32).into())
             }
             Self::Clock(rates) => moment.seconds * rates[column],
+            Self::Step(rate) => nearest_step(moment.seconds, *rate),
             Self::Timed(at) => at(moment.seconds as f32).into(),
             Self::Vector(_, of) => of(moment)[column].into(),
             Self::Matrix(_, of) => of(moment).col(column)[row].into(),
@@ -55,7 +58,7 @@ impl Value {
         match self {
             Self::Keys { keys, .. } if keys.is_animated() => &[Driver::Progress],
             Self::Constant(_) | Self::Keys { .. } => &[],
-            Self::Clock(_) | Self::Timed(_) => &[Driver::Time],
+            Self::Clock(_) | Self::Step(_) | Self::Timed(_) => &[Driver::Time],
             Self::Vector(drivers, _) | Self::Matrix(drivers, _) | Self::Computed(drivers, _) => {
                 drivers
             }
@@ -72,6 +75,17 @@ pub struct TextureBinding {
     /// If it is animated, one with the shape, size and settings that all its frames have.
     pub texture: Texture,
     pub animation: Option<Animation>,
+}
+
+impl TextureBinding {
+    /// With the same `change` made to every frame.
+    pub fn map(self, change: impl Fn(Texture) -> Texture + Send + Sync + 'static) -> Self {
+        let texture = change(self.texture);
+        let animation = self.animation.map(|(drivers, at)| -> Animation {
+            (drivers, Arc::new(move |moment| at(moment).map(&change)))
+        });
+        Self { texture, animation }
+    }
 }
 
 impl From<Texture> for TextureBinding {

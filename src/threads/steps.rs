@@ -74,7 +74,6 @@ impl<T: Send + Sync + 'static> Steps<T> {
     }
 
     /// For states that owe nothing to the one before: only those that are asked for are made.
-    #[allow(dead_code)]
     pub fn independent(self) -> Self {
         self.shared.ledger().are_independent = true;
         self

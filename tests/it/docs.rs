@@ -1,8 +1,8 @@
 //! Every recipe that the project shows must bake.
 //!
 //! On a page, a `toml` block that sets `effect` is a recipe, and a `shaderlab` block that opens
-//! with `Shader "Name"` is the file `Name.shader` beside it. A `gdshader` block opens with its
-//! file's name in a comment.
+//! with `Shader "Name"` is the file `Name.shader` beside it. A `glsl` or `gdshader` block names its
+//! file in a comment on its first line.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -42,8 +42,10 @@ fn the_recipes_on_every_page_bake() {
                 project.write(&format!("{name}.shader"), shader);
             }
         }
-        for shader in blocks(&page, "gdshader") {
-            project.write(shader.lines().next().unwrap().trim_start_matches("// "), shader);
+        for shader in blocks(&page, "glsl").chain(blocks(&page, "gdshader")) {
+            if let Some(name) = shader.lines().next().and_then(|line| line.strip_prefix("// ")) {
+                project.write(name, shader);
+            }
         }
         let is_recipe = |block: &&str| block.lines().any(|line| line.starts_with("effect ="));
         for (index, recipe) in blocks(&page, "toml").filter(is_recipe).enumerate() {

@@ -27,6 +27,7 @@ mod preview;
 mod released;
 mod review;
 mod safety;
+mod shadertoy;
 mod six_way;
 mod stand_ins;
 mod textures;

@@ -98,6 +98,9 @@ fn read(files: &mut Files, location: &Location, given: &Node) -> Result<Sequence
     if source.animation.is_some() && location.extension() != "json" {
         return Err(fault("animation", format!("{location} has no animations to choose from")));
     }
+    if source.shader.is_some() {
+        return Err(fault("shader", format!("{location} has no shaders to choose from")));
+    }
     if let Some(cells) = source.grid() {
         let key = if source.columns.is_some() { "columns" } else { "rows" };
         sequence =

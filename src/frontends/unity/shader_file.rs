@@ -97,6 +97,7 @@ impl frontends::Shader for ShaderFile {
 
     fn generated(&self) -> Option<Generated> {
         Some(Generated {
+            extension: "shader",
             text: self.source.text.clone(),
             links: self.graph.as_ref()?.includes.clone(),
             library: stand_ins_under("graph/").collect(),
