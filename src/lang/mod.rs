@@ -30,4 +30,4 @@ pub use dialect::Dialect;
 pub use interface::{Hint, HintArgument, Interface, Storage};
 pub use numeric::Scalar;
 pub use preprocess::{Includes, Pragma, included_pragmas, pragmas};
-pub use unit::{Declared, Field, Signature, UniformKind, Unit, Usage, shader_type};
+pub use unit::{Declared, Field, Signature, UniformKind, Unit, shader_type};

@@ -9,7 +9,7 @@ use super::call::Argument;
 use super::convert::common_type;
 use super::formula::*;
 use super::operator::{self, scalar_binary};
-use super::texture::Lookup;
+use super::read::Lookup;
 use super::wire::{Typed, Wire};
 use super::{Lowering, geometry, glsl};
 use crate::diagnostic::{Diagnostic, Result};

@@ -22,6 +22,7 @@ mod operand;
 mod operator;
 mod overload;
 mod rank;
+mod read;
 mod reference;
 mod resolve;
 mod sampler;

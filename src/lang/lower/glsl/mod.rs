@@ -15,7 +15,7 @@ use super::formula::{asinh, from_half, mix, sign, to_half};
 use super::geometry;
 use super::intrinsic::{self, Intrinsic};
 use super::operator::{self, scalar_binary};
-use super::texture::Lookup;
+use super::read::Lookup;
 use super::wire::Typed;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lang::syntax::{Binary, Identifier, Unary};

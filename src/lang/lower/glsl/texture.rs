@@ -1,9 +1,9 @@
 //! GLSL's texture functions. Their signatures have vouched for the arguments.
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Access, Level};
+use crate::ir::{Access, Expression, Level};
 use crate::lang::lower::Lowering;
-use crate::lang::lower::texture::{Bound, Lookup, Spot};
+use crate::lang::lower::read::{Bound, Lookup, Spot};
 use crate::lang::lower::wire::{Typed, Wire};
 use crate::lang::token::Span;
 use crate::lang::types::Scalar;
@@ -21,12 +21,34 @@ pub enum Query {
 }
 
 impl<'a> Lowering<'a> {
+    /// If the shader picks the sampler out of an array as it runs, each one is read.
     pub(in crate::lang::lower) fn query_texture(
-        &self,
+        &mut self,
         query: Query,
         mut values: Vec<Typed<'a>>,
         span: Span,
     ) -> Result<Typed<'a>> {
+        let sampler = self.code().expression(values[0].parts[0].value).clone();
+        let Expression::Pick(index, samplers) = sampler else {
+            return self.query_one(query, values, span);
+        };
+        let mut results = Vec::new();
+        for sampler in samplers {
+            self.spend(16)?;
+            values[0].parts[0] = self.emit(|_| sampler);
+            results.push(self.query_one(query, values.clone(), span)?);
+        }
+        let part = |at: usize| {
+            let choices: Vec<_> = results.iter().map(|result| result.parts[at].value).collect();
+            self.emit(|code| code.pick(index, &choices))
+        };
+        Ok(Typed {
+            ty: results[0].ty.clone(),
+            parts: (0..results[0].parts.len()).map(part).collect(),
+        })
+    }
+
+    fn query_one(&self, query: Query, mut values: Vec<Typed<'a>>, span: Span) -> Result<Typed<'a>> {
         let texture = self.bound(&values.remove(0), Some(span))?;
         let integers =
             |sizes: &[Wire<'a>]| Typed::vector(Scalar::Int, sizes.iter().map(|size| size.chop()));

@@ -111,6 +111,16 @@ fn textures() {
 }
 
 #[test]
+fn a_sampler_may_be_picked_from_an_array_as_the_shader_runs() {
+    let body =
+        "vec4 sum; for (int i = 0; i < 2; i++) sum += texture(maps[i], vec2(i, 3)); return sum;";
+    let stages = compile(Dialect::Glsl, "uniform sampler2D maps[2];", body).unwrap();
+    let read: Vec<_> = stages.fragment.texture_reads().map(|read| &read.texture).collect();
+    assert_eq!(read, ["maps[0]", "maps[1]"]);
+    check_color(&stages, body, [1, 6, 1, 2]);
+}
+
+#[test]
 fn in_godot_y_runs_down_but_for_cubes() {
     let body = "return vec4(texture(flat2, vec2(0.25)).xy, texture(sky, vec3(0.25)).y, 1. / dFdy(one) < 0.);";
     check_color(&compile(Dialect::Godot, SAMPLERS, body).unwrap(), body, [0.25, 0.75, 0.25, 1.]);
