@@ -5,7 +5,12 @@
 
 #include "Color.hlsl"
 
-#ifndef UNITY_LIGHTING_COMMON_INCLUDED
+#ifndef UNITY_MATRIX_V
+// GLSL and Godot shaders have none of Unity's variables. They get a white light from the upper left.
+#define UNITY_MATRIX_V float3x3(1, 0, 0, 0, 1, 0, 0, 0, -1)
+static const float3x3 unity_WorldToObject = float3x3(1, 0, 0, 0, 1, 0, 0, 0, 1);
+static const float3 _WorldSpaceLightPos0 = float3(-0.48, 0.64, -0.6), _LightColor0 = 1, unity_AmbientSky = 0.18;
+#elif !defined(UNITY_LIGHTING_COMMON_INCLUDED)
 float4 _LightColor0;
 #endif
 

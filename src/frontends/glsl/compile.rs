@@ -20,12 +20,15 @@ const LIBRARY_CLOCK: &str = "float4 _Time;";
 const OURS: &str = "<built-in>/glsl";
 
 /// We are a browser with WebGL 2, unless `#version` says otherwise.
-const MACROS: [(&str, &str); 5] = [
+const MACROS: [(&str, &str); 7] = [
     ("__VERSION__", "300"),
+    ("__FILE__", "0"),
     ("GL_ES", "1"),
     ("GL_FRAGMENT_PRECISION_HIGH", "1"),
     ("HW_PERFORMANCE", "1"),
     ("FLIPBAKE", "1"),
+    // For the include library: colours are written as they are shown.
+    ("UNITY_COLORSPACE_GAMMA", "1"),
 ];
 
 pub struct Code {
