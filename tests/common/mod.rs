@@ -135,7 +135,7 @@ pub fn play_gif(bytes: &[u8]) -> Vec<(Vec<[u8; 4]>, u16)> {
     shown
 }
 
-/// Settings that make the textures and the planet of a recipe quick even in a debug build.
+/// Settings that make the textures, the planet and the fluid of a recipe quick even in a debug build.
 pub fn small_inputs(recipe: &str) -> Vec<String> {
     let own: toml::Table = recipe.parse().unwrap();
     let built_in = own.get("effect").and_then(toml::Value::as_str).and_then(|name| {
@@ -143,7 +143,7 @@ pub fn small_inputs(recipe: &str) -> Vec<String> {
         fs::read_to_string(format!("{folder}/{name}/{name}.toml")).ok()?.parse().ok()
     });
     let mut textures = BTreeMap::new();
-    let mut planet = false;
+    let (mut planet, mut fluid) = (false, false);
     for table in built_in.iter().chain([&own]) {
         for (name, value) in
             table.get("params").and_then(toml::Value::as_table).into_iter().flatten()
@@ -156,9 +156,11 @@ pub fn small_inputs(recipe: &str) -> Vec<String> {
         }
         let mesh = table.get("scene").and_then(|scene| scene.get("mesh")?.as_str());
         planet = mesh.map_or(planet, |mesh| mesh == "planet");
+        fluid |= table.contains_key("fluid");
     }
     let baked = textures.into_iter().filter(|(_, is_baked)| *is_baked);
     (baked.map(|(name, _)| format!("params.{name}.size=32")))
         .chain(planet.then(|| "planet.resolution=12".into()))
+        .chain(fluid.then(|| "fluid={cells=16,steps=10}".into()))
         .collect()
 }

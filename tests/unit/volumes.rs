@@ -6,7 +6,7 @@ use crate::render::Clip;
 use crate::scene::Map;
 
 /// Each with a frame in which it is cold smoke.
-const VOLUMES: [(&str, usize); 2] = [("smoke", 1), ("explosion", 2)];
+const VOLUMES: [(&str, usize); 3] = [("smoke", 1), ("explosion", 2), ("dust", 1)];
 
 fn draw((name, index): (&str, usize), map: Map, settings: &[&str]) -> Frame {
     let maps = ["output=[{normal_map=true,emission_map=true}]"];
@@ -69,4 +69,15 @@ fn a_light_angle_overrules_the_scene_but_not_a_six_way_light() {
         let from_below = |more| lit_from(volume, [0, -1, 0], more);
         assert!(distance(&from_below(&["params._LightAngle=0"]), &from_below(&[])) < 1e-6);
     }
+}
+
+#[test]
+fn a_simulated_fire_takes_a_gradient_and_needs_no_light() {
+    let fire = |map, setting| draw(("campfire", 1), map, &[setting]);
+    let [red, green, blue, _] = fire(Map::Emission, "seed=0").planes;
+    assert!(mean(&red) > mean(&green) && mean(&green) > mean(&blue));
+    assert_eq!(red, fire(Map::Color, "seed=0").planes[0]);
+    let gradient = "params._FireGradient={gradient=[[0,'#00f'],[1,'#00f']]}";
+    let [no_red, _, blue, _] = fire(Map::Color, gradient).planes;
+    assert!(mean(&no_red) < 1e-6 && (mean(&blue) - mean(&red)).abs() < 1e-4);
 }

@@ -26,20 +26,22 @@ float Lumps(float3 p)
     return 3.2 * (dot(offset, offset) + min(0, 0.75 - dot(offset, 1))) - 0.55;
 }
 
+// A turn that leaves no axis in place, and one that also makes a pattern over twice as fine.
+static const float3x3 Askew = float3x3(2, -1, 2, 2, 2, -1, -1, 2, 2) / 3.0;
+static const float3x3 Finer = float3x3(2, 1, 0, -1, 2, 1, 0, -1, 2);
+
 // Cauliflower: lumps of four sizes, each under half the one before, that repeat every 3 units.
 // As `churn` goes from 0 to 1, the small ones crawl over the large and come back to where they began.
 float4 Billows(float3 p, float churn)
 {
-    const float3x3 turn = float3x3(2, -1, 2, 2, 2, -1, -1, 2, 2) / 3.0;
-    const float3x3 finer = float3x3(2, 1, 0, -1, 2, 1, 0, -1, 2);
-    float3 large = mul(turn, p) + Random3(-1.0);
-    float3 medium = mul(finer, large) + float3(0.3, 0.1, churn);
+    float3 large = mul(Askew, p) + Random3(-1.0);
+    float3 medium = mul(Finer, large) + float3(0.3, 0.1, churn);
     float2 coarse = float2(Lumps(large), Lumps(medium));
 
     // The large lumps push the small ones out of their rows.
-    float3 small = mul(finer, medium.yzx) + 0.35 * coarse.xyx;
+    float3 small = mul(Finer, medium.yzx) + 0.35 * coarse.xyx;
     float fine = Lumps(small);
-    return float4(coarse, fine, Lumps(mul(finer, small.yzx) + 0.4 * float3(fine, coarse.yx)));
+    return float4(coarse, fine, Lumps(mul(Finer, small.yzx) + 0.4 * float3(fine, coarse.yx)));
 }
 
 // Eddies to add to a position: -1 to 1 on each axis, repeating every unit.

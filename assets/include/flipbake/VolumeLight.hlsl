@@ -61,14 +61,18 @@ float3 Scattered(VolumeLight light, float3 albedo, float direct, float open)
 }
 
 // For a pass with `#pragma flipbake_draws_normals` to return while FLIPBAKE_DRAW_NORMALS is defined.
-// `layer` holds a sum of normals in object space, and their opacity.
-float4 NormalMapTexel(float4 layer)
+// `seen` is a sum of normals: right, up and toward the viewer.
+float4 NormalMapTexel(float3 seen, float opacity)
 {
-    float3 seen = mul((float3x3)UNITY_MATRIX_V, mul(layer.xyz, (float3x3)unity_WorldToObject));
-
     // Where the near and far sides of thin smoke cancel, it faces the viewer.
     seen.z = abs(seen.z) + 0.1 * length(seen) + 1e-9;
-    return float4(0.5 + 0.5 * normalize(seen), layer.a);
+    return float4(0.5 + 0.5 * normalize(seen), opacity);
+}
+
+// The same for a layer of normals in object space.
+float4 NormalMapTexel(float4 layer)
+{
+    return NormalMapTexel(mul((float3x3)UNITY_MATRIX_V, mul(layer.xyz, (float3x3)unity_WorldToObject)), layer.a);
 }
 
 #endif
