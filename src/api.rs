@@ -114,7 +114,7 @@ impl Clip {
 
     pub fn atlas(&self) -> Result<Atlas> {
         let produce::Atlas { sheet, mut maps, findings } =
-            pool()?.install(|| produce::Atlas::bake(&self.plan, false, &()))?;
+            pool()?.install(|| produce::Atlas::bake(&self.plan, false, &(), None))?;
         let image = maps.remove(&Map::Color).expect("an atlas has colour");
         Ok(Atlas { image, columns: sheet.pages[0].columns, rows: sheet.pages[0].rows, findings })
     }

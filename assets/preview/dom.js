@@ -30,18 +30,3 @@ export function make(tag, properties, ...children) {
   Object.assign(made, properties);
   return made;
 }
-
-/**
- * Wraps `render` so that it runs only when its argument has changed.
- * @template T
- * @param {(value: T) => void} render
- * @returns {(value: T) => void}
- */
-export function whenChanged(render) {
-  let shown = "";
-  return (value) => {
-    const text = JSON.stringify(value);
-    if (text !== shown) render(value);
-    shown = text;
-  };
-}

@@ -1,130 +1,98 @@
-// Joins the page's parts to the server's state.
+// Joins the page's parts.
+//
+// State lives in `Project`, `Session`, `Draft` and `Stage`. The other modules are functions from
+// that state to lit-html templates, all of which are run again after any change.
 
-import { controlPanel } from "./controls.js";
-import { element, find, input, make, whenChanged } from "./dom.js";
-import { Flipbook } from "../player/flipbook.js";
-import { library } from "./library.js";
-import { follow, pixels, send } from "./server.js";
+import { bakeView } from "./baking.js";
+import { element } from "./dom.js";
+import { inspector } from "./inspector.js";
+import { gallery } from "./library.js";
+import { noticeView } from "./notices.js";
+import { Project, unpack } from "./project.js";
+import { ask } from "./server.js";
+import { useSchema } from "./shape.js";
+import { header, navigation, stopped } from "./shell.js";
+import { shortcut } from "./shortcuts.js";
 import { Stage } from "./stage.js";
+import { needle, tracks, transport } from "./timeline.js";
+import { paintTiles, stopLoading, variantsView } from "./variants.js";
+import { drawWith, nothing, redraw, render } from "./view.js";
+import { overlay, pictures, status, toolbar } from "./viewer.js";
 
-/** @import { Layout } from "../player/flipbook.js" */
-/** @import { State } from "./server.js" */
+/** @import { Session } from "./session.js" */
 
+unpack();
+const [schema, listing] = await Promise.all([ask("schema"), ask("listing/0")]);
+useSchema(schema);
 const stage = new Stage();
-const save = find("#save", HTMLButtonElement);
-const revert = find("#revert", HTMLButtonElement);
-const progress = find("#progress", HTMLProgressElement);
+const project = new Project(listing, stage);
 
-const showLibrary = library((command) => {
-  if (revert.disabled || confirm("Discard the changes that are not saved?")) send(command);
-});
-
-const showControls = controlPanel((name, value) => {
-  const { playing, position, clip } = stage.playback;
-  // A one-shot starts empty, so a playing clip shows a frame from further in.
-  send({ do: "set", name, value, frame: stage.cell(Math.floor(playing ? clip.frames / 3 : position)) });
-});
-
-const showFindings = whenChanged((/** @type {string[] | null} */ findings) => {
-  const notes = findings?.map((text) => make("pre", {}, text)) ?? [];
-  const clean = make("p", {}, "No faults found.");
-  element("findings").replaceChildren(...(findings?.length === 0 ? [clean] : notes));
-});
-
-const showError = whenChanged((/** @type {string | null} */ error) => {
-  Object.assign(element("error"), { hidden: !error, textContent: error });
-});
-
-/**
- * @param {Layout | null} layout
- * @param {Flipbook | null} held
- */
-async function load(layout, held) {
-  if (!layout) return null;
-  if (layout.id === held?.layout.id) return held;
-  const bytes = await pixels(layout);
-  return bytes ? new Flipbook(layout, bytes) : held;
+/** @param {Record<string, unknown>} views By the ids of their places. */
+function show(views) {
+  for (const [id, view] of Object.entries(views)) render(view ?? nothing, element(id));
 }
 
-/** @param {State} state */
-function facts({ flipbook, seconds }) {
-  if (!flipbook) return "";
-  const { width, height, columns, rows, frames, directions, fps, loop, alpha } = flipbook;
-  const count = directions ? `${directions} directions × ${frames / directions}` : frames;
-  return [
-    `${count} frames of ${width / columns} × ${height / rows}`,
-    `${Number(fps.toFixed(2))} fps`,
-    loop ? "loop" : "one-shot",
-    `atlas ${width} × ${height}`,
-    alpha,
-    `baked in ${Math.round(seconds * 1000)} ms`,
-  ]
-    .map((fact) => fact.replaceAll(" ", "\u00a0"))
-    .join(" · ");
+/** What follows the playhead. @param {Session} session */
+function drawFrame(session) {
+  stage.advance(session, performance.now());
+  show({ transport: transport(session, stage), needle: needle(session, stage) });
+  if (stage.view === "variants") return paintTiles(stage);
+  show({ stage: pictures(session, stage, element("stage")) });
+  for (const canvas of element("stage").querySelectorAll("canvas"))
+    stage.paint(session, canvas, canvas.id === "motion");
 }
 
-/** @param {State} state */
-function showInspector(state) {
-  const changed = state.controls.some((control) => control.changed);
-  const isRecipe = state.open?.is_recipe ?? false;
-  document.title = state.open ? `${changed ? "• " : ""}${state.open.name} – flipbake` : "flipbake";
-  element("name").textContent = state.open?.name ?? "";
-  element("file").textContent = state.open?.file === state.open?.name ? "" : `${state.open?.file}`;
-  element("facts").textContent = facts(state);
-  save.textContent = isRecipe ? "Save" : "Save as a recipe";
-  save.disabled = isRecipe && !changed;
-  revert.disabled = !changed;
-  showControls(state.controls);
-  showFindings(state.flipbook && !state.error ? state.findings : null);
+function drawPage() {
+  const { session } = project;
+  const hadFocus = document.activeElement !== document.body;
+  document.title = session ? `${session.draft.isChanged ? "• " : ""}${session.name} – flipbake` : "flipbake";
+  element("gallery").hidden = Boolean(session);
+  element("editor").hidden = element("inspector").hidden = !session;
+  show({
+    navigation: navigation(project),
+    header: session && header(project, session),
+    gallery: session
+      ? nothing
+      : gallery(
+          "",
+          ["effect"],
+          ({ file }) => project.open({ file }),
+          (name) => project.make(name),
+        ),
+    toolbar: session && toolbar(session, stage),
+    overlay: session && overlay(session, stage),
+    status: session && status(session),
+    tracks: session && tracks(session),
+    inspector: session && inspector(session),
+    notices: [stopped(project), noticeView(), bakeView()],
+  });
+  if (session && stage.view === "variants") show({ stage: variantsView(project, session) });
+  else stopLoading();
+  if (session) drawFrame(session);
+  // What had the focus has gone, as a card does when its effect opens.
+  if (hadFocus && document.activeElement === document.body) element(session ? "stage" : "gallery").focus();
 }
 
-/** Vectors cost time, so the server fits them only while they are on show. */
-const askForVectors = () => send({ do: "vectors", on: stage.view === "motion" });
+/** What the last frame was drawn for. */
+let drawn = "";
 
-element("view").onchange = askForVectors;
-save.onclick = () => send({ do: "save" });
-revert.onclick = () => send({ do: "revert" });
+function tick() {
+  requestAnimationFrame(tick);
+  const { session } = project;
+  if (!session) return;
+  stage.advance(session, performance.now());
+  const { position, playing } = stage.playhead;
+  const [book] = stage.shown(session);
+  const now = String([position, playing, book?.layout.id, innerWidth, innerHeight]);
+  if (now !== drawn) drawFrame(session);
+  drawn = now;
+}
 
-document.onkeydown = (event) => {
-  const { key, target } = event;
-  const view = (/** @type {string} */ name) => find(`[value="${name}"]`, HTMLInputElement).click();
-  /** @type {Record<string, () => void>} */
-  const plain = {
-    " ": () => stage.playback.toggle(),
-    ArrowLeft: () => stage.playback.step(-1),
-    ArrowRight: () => stage.playback.step(1),
-    1: () => view("play"),
-    2: () => view("atlas"),
-    3: () => view("motion"),
-    a: () => input("alpha").click(),
-    t: () => input("tile").click(),
-  };
-  const isTyping = target instanceof Element && target.matches("select, nav input, aside input");
-  const isPressing = key === " " && target instanceof Element && target.matches("button");
-  const action =
-    event.ctrlKey || event.metaKey
-      ? key === "s" && (() => save.click())
-      : !isTyping && !isPressing && !event.altKey && plain[key];
-  if (!action) return;
-  event.preventDefault();
-  action();
-};
-
-let hasStopped = false;
-askForVectors();
-follow(async (state) => {
-  // A server that comes back is another process, whose numbers for pictures start again.
-  if (state && hasStopped) return location.reload();
-  hasStopped = !state;
-  if (!state) return showError("The preview has stopped. Run `flipbake preview` again to go on.");
-  element("gallery").hidden = state.open !== null;
-  element("viewer").hidden = element("inspector").hidden = state.open === null;
-  Object.assign(progress, { hidden: state.progress === null, value: state.progress ?? 0 });
-  showLibrary(state);
-  showInspector(state);
-  showError(state.error);
-  [stage.still, stage.flipbook] = await Promise.all([
-    load(state.still, stage.still),
-    load(state.flipbook, stage.flipbook),
-  ]);
-});
+addEventListener("keydown", (event) => shortcut(project, stage, event));
+for (const type of ["pointerdown", "pointerup", "change"])
+  addEventListener(type, () => project.session?.draft.endGesture());
+// A file that misses its slot must not take the page's place.
+for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
+drawWith(drawPage);
+redraw();
+tick();

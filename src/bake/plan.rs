@@ -23,13 +23,24 @@ impl Plan {
     /// It waits for what other jobs are making, so call it from outside `pool`.
     pub fn new(job: &Job, pool: &ThreadPool) -> Result<Self> {
         let (mut plan, unread) = Self::resolve(job, pool)?;
-        let idle = idle_keys::warnings(job, &plan, unread, pool)?;
-        plan.warnings.extend(idle);
+        plan.note_idle_keys(job, unread, pool)?;
         Ok(plan)
     }
 
-    /// Gives [`Loaded::unread`] too.
-    pub(super) fn resolve(job: &Job, pool: &ThreadPool) -> Result<(Self, Vec<(String, String)>)> {
+    /// The second half of [`Self::new`], which may draw the job again without some of its keys.
+    pub fn note_idle_keys(
+        &mut self,
+        job: &Job,
+        unread: Vec<(String, String)>,
+        pool: &ThreadPool,
+    ) -> Result<()> {
+        let idle = idle_keys::warnings(job, self, unread, pool)?;
+        self.warnings.extend(idle);
+        Ok(())
+    }
+
+    /// The first half. Gives [`Loaded::unread`] too.
+    pub fn resolve(job: &Job, pool: &ThreadPool) -> Result<(Self, Vec<(String, String)>)> {
         let mut recipe = job.recipe.clone();
         let Loaded { stage, mut warnings, unread } =
             job.load(&dependencies::draw(job, pool)?, pool)?;

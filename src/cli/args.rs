@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 use crate::bake::batch::{DEFAULT_FOLDER, Shard};
 use crate::recipe::Override;
 
+pub const DEFAULT_OUT: &str = "out";
 const MAX_THREADS: i64 = 1024;
 
 /// Bakes shaders, particles and frames into flipbooks, with no Unity and no GPU
@@ -30,7 +31,7 @@ pub enum Command {
         /// A built-in's name, a .shader, a .shadergraph, a .mat, frames or a recipe
         name: Option<PathBuf>,
     },
-    /// Play and tune recipes on a live page, served on loopback
+    /// Edit, play and bake recipes on a live page, served on loopback
     Preview(Preview),
     /// Write one HTML file that plays every flipbook in an output folder
     Review(Review),
@@ -75,7 +76,7 @@ pub struct Batch {
 #[derive(Args)]
 pub struct Bake {
     /// The output folder
-    #[arg(short, long, value_name = "DIR", default_value = "out", value_hint = ValueHint::DirPath)]
+    #[arg(short, long, value_name = "DIR", default_value = DEFAULT_OUT, value_hint = ValueHint::DirPath)]
     pub out: PathBuf,
     #[command(flatten)]
     pub batch: Batch,
@@ -108,10 +109,15 @@ pub struct New {
     pub eject: bool,
 }
 
+// With no path it reaches the whole working folder, so it must know whether one was given.
 #[derive(Args)]
+#[command(mut_arg("paths", |paths| paths.default_value(None)))]
 pub struct Preview {
     #[command(flatten)]
     pub work: Work,
+    /// The folder that Bake writes to [default: out]
+    #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub out: Option<PathBuf>,
     /// The port on 127.0.0.1 [default: 7878, or any free one]
     #[arg(short, long)]
     pub port: Option<u16>,

@@ -4,24 +4,30 @@ use serde::Serialize;
 
 use crate::load::{Job, SEED};
 use crate::picture::ColorSpace;
-use crate::recipe::{Param, Value};
+use crate::recipe::{Param, Recipe, Value};
 use crate::scene::{Control, Parameter};
 
 /// A parameter as one job has it.
+#[derive(Clone, Copy)]
 pub struct Inspected<'a> {
     pub parameter: &'a Parameter,
     /// What the recipe, the built-in or the material sets it to.
-    set: Option<&'a Param>,
+    pub set: Option<&'a Param>,
     pub space: ColorSpace,
 }
 
 /// Those that the effect offers, but for the seed, which has a key of its own.
 pub fn parameters(job: &Job) -> impl Iterator<Item = Inspected<'_>> {
-    let space = job.recipe.frame.color_space.unwrap_or_default();
-    let shown = job.parameters().iter().filter(|it| !it.hidden && it.name != SEED);
+    among(job.parameters(), &job.recipe)
+}
+
+/// The same, for one of a job's materials.
+pub fn among<'a>(all: &'a [Parameter], recipe: &'a Recipe) -> impl Iterator<Item = Inspected<'a>> {
+    let space = recipe.frame.color_space.unwrap_or_default();
+    let shown = all.iter().filter(|it| !it.hidden && it.name != SEED);
     shown.map(move |parameter| Inspected {
         parameter,
-        set: job.recipe.params.get(&parameter.name),
+        set: recipe.params.get(&parameter.name),
         space,
     })
 }
@@ -45,20 +51,22 @@ impl Inspected<'_> {
     }
 
     /// `numbers`, as one would write them in a recipe.
-    pub fn written(&self, numbers: [f64; 4]) -> toml_edit::Value {
+    fn written(&self, numbers: [f64; 4]) -> toml_edit::Value {
         shortest(&self.parameter.written(numbers, self.space))
     }
 
-    /// `NAME = VALUE`, or the name and what it takes if it is a texture.
+    /// `NAME = VALUE`, which changes nothing. A texture's picture may have no path, so it gives its tiling.
     pub fn setting(&self) -> String {
-        let name = toml_edit::Key::new(&self.parameter.name);
         let value = match (self.numbers(), self.set) {
-            (Some(numbers), _) => Some(self.written(numbers).to_string()),
-            (None, Some(Param::Value(keys))) => to_toml(keys),
-            (None, _) => None,
+            (Some(numbers), _) => self.written(numbers).to_string(),
+            (None, Some(Param::Value(keys))) => to_toml(keys).unwrap_or_default(),
+            (None, set) => {
+                let tiling =
+                    if let Some(Param::Texture(it)) = set { to_toml(&it.tiling) } else { None };
+                format!("{{ tiling = {} }}", tiling.as_deref().unwrap_or("1.0"))
+            }
         };
-        value
-            .map_or_else(|| format!("{name}: an image's path"), |value| format!("{name} = {value}"))
+        format!("{} = {value}", toml_edit::Key::new(&self.parameter.name))
     }
 
     /// One line on what it does and which values it takes.
@@ -69,6 +77,7 @@ impl Inspected<'_> {
                 let choice = |(label, value): &(String, f32)| format!("{value}: {label}");
                 format!(" ({})", choices.iter().map(choice).collect::<Vec<_>>().join(", "))
             }
+            _ if self.parameter.is_texture() => " (or an image's path)".into(),
             (_, Some([least, most])) => format!(" ({least} to {most})"),
             _ => String::new(),
         };

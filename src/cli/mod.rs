@@ -8,6 +8,7 @@ mod inspect;
 mod json;
 mod memory;
 pub(crate) mod new;
+mod paths;
 mod preview;
 mod print;
 mod reporter;

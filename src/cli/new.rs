@@ -1,14 +1,15 @@
 //! `new`: a commented recipe, or a built-in's own files.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use rayon::ThreadPool;
 
 use super::args::New;
 use super::eject;
 use super::inspect::{self, columns, one_line, to_toml};
-use crate::bake::batch::{cannot, create};
+use super::paths::path_from;
+use crate::bake::batch::create;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::load::{self, Job, Library, builtin, stem_of};
 use crate::recipe::{self, Override};
@@ -45,7 +46,7 @@ pub fn write(New { effect, name, dir, eject }: &New, pool: &ThreadPool) -> Resul
             let others = others.into_iter().map(|(at, bytes)| (folder.join(at), bytes));
             [(ejected, builtin.recipe().into())].into_iter().chain(others).collect()
         }
-        Some(builtin) => vec![(plain, recipe(&job, builtin.name, builtin.description()).into())],
+        Some(builtin) => vec![(plain, recipe(&job, builtin.name, name).into())],
         None if *eject => {
             let Some(generated) = job.generated() else {
                 return Err(Diagnostic::error(
@@ -56,7 +57,7 @@ pub fn write(New { effect, name, dir, eject }: &New, pool: &ThreadPool) -> Resul
             let files = load::eject(generated, &job, &|file| path_from(&folder, file))?;
             files.into_iter().map(|(at, bytes)| (folder.join(at), bytes)).collect()
         }
-        None => vec![(plain, recipe(&job, &path_from(dir, effect)?, name).into())],
+        None => vec![(plain, recipe(&job, &path_from(dir, effect), name).into())],
     };
     files.iter().try_for_each(|(path, _): &(_, Vec<u8>)| ensure_free(path))?;
     let mut written = Vec::new();
@@ -78,7 +79,8 @@ fn ensure_free(path: &Path) -> Result<()> {
 }
 
 /// Only `effect` is live, so the recipe follows later changes to its shader or material.
-fn recipe(job: &Job, effect: &str, title: &str) -> String {
+pub fn recipe(job: &Job, effect: &str, name: &str) -> String {
+    let title = builtin(effect).map_or(name, |it| it.description());
     let schema = recipe::schema();
     let row = |table: &str, key: &str, value: Option<String>| {
         let about = schema.pointer(&format!("{table}/properties/{key}/description"))?.as_str()?;
@@ -123,22 +125,4 @@ fn recipe(job: &Job, effect: &str, title: &str) -> String {
         toml::Value::from(effect),
         columns(&params, "# ", "  # "),
     )
-}
-
-/// The way from `folder`, which is made if need be, to `file`, with forward slashes.
-fn path_from(folder: &Path, file: &Path) -> Result<String> {
-    fs::create_dir_all(folder).map_err(cannot("write", folder))?;
-    let real = |path: &Path| Path::new(".").join(path).canonicalize().map_err(cannot("read", path));
-    let from = real(folder)?;
-    let to = real(file.parent().unwrap_or(file))?.join(file.file_name().unwrap_or_default());
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let way: PathBuf = match shared {
-        // Another drive.
-        0 => std::path::absolute(file).map_err(cannot("read", file))?,
-        _ => {
-            let up = from.components().skip(shared).map(|_| Component::ParentDir);
-            up.chain(to.components().skip(shared)).collect()
-        }
-    };
-    Ok(way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
 }

@@ -43,6 +43,12 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
         self.slot(key).get_or_init(make).clone()
     }
 
+    /// The value, if it has been made and is still kept.
+    pub fn peek(&self, key: &K) -> Option<V> {
+        let entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+        entries.slots.get(key)?.1.get().cloned()
+    }
+
     /// As [`Self::get`] for each item. The missing ones are made side by side.
     pub fn get_all<T: Sync>(&self, items: &[(K, T)], make: impl Fn(&T) -> V + Sync) -> Vec<V>
     where

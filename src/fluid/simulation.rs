@@ -53,6 +53,10 @@ impl Simulation {
         self.tally.steps.load(Ordering::Relaxed)
     }
 
+    pub fn is_half_done(&self) -> bool {
+        2 * self.steps_taken() > self.setup.clock.last
+    }
+
     /// Takes the steps up to a fraction of the clip. After each, `report` gets how many are done
     /// and of how many, and may stop it.
     pub fn run_to(&self, fraction: f64, report: impl Fn(usize, usize) -> Result<()>) -> Result<()> {

@@ -24,6 +24,8 @@ pub trait Template: Send + Sync {
 pub struct Assembly {
     pub particles: particles::Effect,
     pub parts: Vec<Part>,
+    /// Parents come first.
+    pub children: Vec<Child>,
     /// Of what moves or changes other than particles.
     pub animation: Option<Timing>,
     pub omissions: Omissions,
@@ -31,9 +33,26 @@ pub struct Assembly {
     pub digest: blake3::Hash,
 }
 
+/// An object that `[children]` can change, as the recipe leaves it.
+#[derive(Clone, serde::Serialize)]
+pub struct Child {
+    /// What names it under `[children]`.
+    pub key: String,
+    pub name: String,
+    pub parent: Option<usize>,
+    pub enabled: bool,
+    pub position: [f32; 3],
+    pub rotation: [f32; 3],
+    pub scale: [f32; 3],
+    /// The path, the label and the value of each that is worth offering.
+    pub properties: Vec<(&'static str, &'static str, f32)>,
+}
+
 #[derive(Clone)]
 pub struct Part {
-    /// Of the child that it belongs to.
+    /// Which one it belongs to.
+    pub child: usize,
+    /// Of that child.
     pub name: String,
     /// The keys under `[children]` that name it or a parent, the furthest first.
     pub overrides: Vec<String>,

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use image::DynamicImage;
 
-pub use self::assembly::{Assembly, Body, Omissions, Part, Template};
+pub use self::assembly::{Assembly, Body, Child, Omissions, Part, Template};
 use self::trail::Trail;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::files::{Files, Input, Location};

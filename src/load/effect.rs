@@ -38,6 +38,11 @@ pub fn named<'a>(get: impl Fn(&str) -> Option<&'a Node>) -> Option<Node> {
     get("effect").cloned().or_else(|| Some(get("fluid")?.with(Content::Text("fluid".into()))))
 }
 
+/// Whether a front end reads files with this extension, frames apart.
+pub fn is_effect(extension: &str) -> bool {
+    front_end(extension).is_some()
+}
+
 /// `over` is what will be laid over its defaults, earliest first. Those of frames depend on it.
 pub fn load(files: &mut Files, written: &Node, over: &[&Node]) -> Result<Effect> {
     load_within(files, written, over, &[])
@@ -164,7 +169,16 @@ fn recipe_file(files: &mut Files, location: &Location) -> Result<Arc<Node>> {
 
 /// A recipe and all that it extends, the furthest first.
 pub fn extends_chain(files: &mut Files, location: &Location) -> Result<Vec<Arc<Node>>> {
-    let mut chain = vec![recipe_file(files, location)?];
+    let recipe = recipe_file(files, location)?;
+    chain_to(files, location, recipe)
+}
+
+pub fn chain_to(
+    files: &mut Files,
+    location: &Location,
+    recipe: Arc<Node>,
+) -> Result<Vec<Arc<Node>>> {
+    let mut chain = vec![recipe];
     let mut visited = vec![location.clone()];
     while let Some(link) = chain[0].get("extends").cloned() {
         let base = link.file_name()?.location.direct();

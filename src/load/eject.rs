@@ -12,7 +12,7 @@ use crate::recipe::{Content, Node};
 pub fn eject(
     Generated { extension, mut text, links, library }: Generated,
     job: &Job,
-    path_to: &dyn Fn(&Path) -> Result<String>,
+    path_to: &dyn Fn(&Path) -> String,
 ) -> Result<Vec<(String, Vec<u8>)>> {
     let mut ejector = Ejector { path_to, files: library };
     for (written, location) in links {
@@ -32,14 +32,14 @@ pub fn eject(
 }
 
 struct Ejector<'a> {
-    path_to: &'a dyn Fn(&Path) -> Result<String>,
+    path_to: &'a dyn Fn(&Path) -> String,
     files: Vec<(String, String)>,
 }
 
 impl Ejector<'_> {
     /// The user's files stay where they are. One of ours is copied.
     fn path(&mut self, location: &Location) -> Result<String> {
-        let Location::Embedded(path) = location else { return (self.path_to)(location.path()) };
+        let Location::Embedded(path) = location else { return Ok((self.path_to)(location.path())) };
         if self.files.iter().all(|(other, _)| other != path) {
             self.files.push((path.clone(), Files::default().text(location)?.text.clone()));
         }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use glam::{BVec3, Vec2, Vec3};
 
-use super::Loader;
 use super::job::digest_of;
 use super::material::LoadedMaterial;
 use super::model::ModelSource;
 use super::particles::ParticleSource;
+use super::{Library, Loader};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::Files;
 use crate::fluid::{Ball, Clock, Grid, Setup, Simulation, Source};
@@ -78,6 +78,22 @@ impl FluidSource {
         let digests = meshes.iter().flatten().map(|mesh| mesh.digest);
         let digest = digest_of(&settings, digests.chain(particles.map(ParticleSource::digest)));
         Ok(Some(Self { grid, clock, meshes, digest, followed }))
+    }
+
+    /// On a grid of `cells`, if that is coarser and most of its own steps are yet to be taken.
+    pub fn coarsened(
+        &self,
+        cells: u32,
+        library: &Library,
+        recipe: &Recipe,
+        particles: Option<&ParticleSource>,
+    ) -> Option<(Self, Recipe)> {
+        let is_far = library.fluids.peek(&self.digest).is_some_and(|it| it.is_half_done());
+        let mut recipe = recipe.clone();
+        recipe.fluid.as_mut().filter(|it| it.cells > cells && !is_far)?.cells = cells;
+        let coarse =
+            Self::find(&mut library.files.clone(), &mut recipe, particles, self.followed.clone());
+        Some((coarse.ok()??, recipe))
     }
 
     /// Gives a material the fluid's textures and uniforms.

@@ -10,6 +10,7 @@ use super::fluid::{self, FluidSource};
 use super::layers::{self, LayerJob};
 use super::material::{MaterialSource, SEED};
 use super::model::ModelSource;
+use super::outline::{ChildOutline, MaterialOutline};
 use super::palette::inline_palette;
 use super::particles::{ParticleSource, as_material};
 use super::written::{OTHER_BACKDROP, Trial, Written};
@@ -22,8 +23,6 @@ use crate::scene::{Camera, Draw, Model, Open, Parameter, Pose, Stage};
 #[derive(Clone)]
 pub struct Job {
     pub recipe: Recipe,
-    /// The key under `[variants]`, unless this is the recipe itself.
-    pub variant: Option<String>,
     /// The files on disk that were read or missed.
     pub inputs: Vec<PathBuf>,
     pub library: Library,
@@ -81,7 +80,6 @@ impl Job {
             library: library.for_another_job(),
             written: Written::new(expansion, &recipe),
             layers,
-            variant: expansion.variant.map(str::to_owned),
             recipe,
         })
     }
@@ -112,6 +110,24 @@ impl Job {
 
     pub fn mesh_bytes(&self) -> u64 {
         self.model.bytes() + self.layers.iter().map(|layer| layer.job.mesh_bytes()).sum::<u64>()
+    }
+
+    /// A prefab's, or else its one material.
+    pub fn material_outlines(&self) -> Vec<MaterialOutline<'_>> {
+        let outline = |(source, recipe)| MaterialOutline { source, recipe, library: &self.library };
+        match &self.assembly {
+            Some(assembly) => assembly.materials().zip(assembly.recipes()).map(outline).collect(),
+            None => vec![outline((&self.material, &self.recipe))],
+        }
+    }
+
+    pub fn children(&self) -> Vec<ChildOutline<'_>> {
+        self.assembly.as_ref().map(|assembly| assembly.children()).unwrap_or_default()
+    }
+
+    /// For each of a prefab's draws, whether its child's key is chosen, or one above that.
+    pub fn draws_within(&self, is_chosen: impl Fn(&str) -> bool) -> Vec<bool> {
+        self.assembly.as_ref().map(|assembly| assembly.draws_within(is_chosen)).unwrap_or_default()
     }
 
     pub fn open(&self) -> Open {
@@ -152,6 +168,23 @@ impl Job {
             (trial.undo)(&mut job.recipe);
             (trial, job)
         })
+    }
+
+    /// Gives at most `cells` to each fluid of which most is yet to be simulated, and tells whether
+    /// there was one.
+    pub fn coarsen_fluids(&mut self, cells: u32) -> bool {
+        let mut has_changed = false;
+        for layer in &mut self.layers {
+            has_changed |= layer.job.coarsen_fluids(cells);
+        }
+        let Self { recipe, library, particles, fluid: Some(fluid), .. } = self else {
+            return has_changed;
+        };
+        let Some(coarse) = fluid.coarsened(cells, library, recipe, particles.as_ref()) else {
+            return has_changed;
+        };
+        (**fluid, *recipe) = coarse;
+        true
     }
 
     /// This job before another backdrop, if its code reads one.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::effect::extends_chain;
+use super::effect::{chain_to, extends_chain};
 use super::layers::Nesting;
 use super::model::LoadedModel;
 use super::{Job, builtin, builtins};
@@ -14,7 +14,7 @@ use crate::files::{Cache, Files, Location};
 use crate::fluid::Simulation;
 use crate::frontends::frames;
 use crate::picture::{Shape, Texture};
-use crate::recipe::{self, Content, Node, Override};
+use crate::recipe::{self, Content, Expansion, Node, Override};
 
 /// What is kept of textures, and again of meshes, that no job is using.
 const IDLE_BYTES: usize = 96 << 20;
@@ -74,25 +74,33 @@ impl Library {
     pub fn jobs(&self, target: &Path, overrides: &[Override]) -> Vec<Result<Job, Failure>> {
         let location = Location::Disk(target.to_owned());
         let (stem, mut library) = (stem_of(target), self.clone());
-        let fail = |name: &str, error, library: Library| Failure {
-            name: name.to_owned(),
-            error,
-            inputs: library.files.inputs.into_iter().collect(),
-        };
         let recipes = match recipes(&mut library.files, &location) {
             Ok(recipes) => recipes,
-            Err(error) => return vec![Err(fail(&stem, error, library))],
+            Err(error) => return vec![Err(library.fail(&stem, error))],
         };
         let expansions = match recipe::expand(&stem, &recipes, overrides) {
             Ok(expansions) => expansions,
-            Err(error) => return vec![Err(fail(&stem, error, library))],
+            Err(error) => return vec![Err(library.fail(&stem, error))],
         };
-        let job = |expansion: recipe::Expansion| {
-            let mut library = library.clone();
-            Job::new(&mut library, &expansion, 0)
-                .map_err(|error| fail(&expansion.name, error, library))
-        };
-        expansions.into_par_iter().map(job).collect()
+        expansions.par_iter().map(|expansion| library.job(expansion)).collect()
+    }
+
+    /// One bake. Call it on a worker thread.
+    #[expect(clippy::result_large_err, reason = "a job is larger still")]
+    pub fn job(&self, expansion: &Expansion) -> Result<Job, Failure> {
+        let mut library = self.clone();
+        Job::new(&mut library, expansion, 0).map_err(|error| library.fail(&expansion.name, error))
+    }
+
+    /// What `recipe` extends and then itself, as if it were the file at `path`. Also gives the
+    /// files that were read or missed.
+    pub fn chain_to(mut self, path: &Path, recipe: Node) -> (Result<Vec<Arc<Node>>>, Vec<PathBuf>) {
+        let chain = chain_to(&mut self.files, &Location::Disk(path.into()), recipe.into());
+        (chain, self.files.inputs.into_iter().collect())
+    }
+
+    fn fail(self, name: &str, error: Diagnostic) -> Failure {
+        Failure { name: name.to_owned(), error, inputs: self.files.inputs.into_iter().collect() }
     }
 
     /// Less any variants.

@@ -89,6 +89,10 @@ impl MaterialSource {
         (self.backdrop, self.plain_backdrop) = (None, color);
     }
 
+    pub fn texture(&self, name: &str) -> Option<&TextureSource> {
+        self.textures.get(name)
+    }
+
     pub fn textures(&self) -> impl Iterator<Item = &TextureSource> {
         self.textures.values().chain(&self.backdrop)
     }

@@ -15,6 +15,7 @@ mod layers;
 mod library;
 mod material;
 mod model;
+mod outline;
 mod palette;
 mod particles;
 mod shaping;
@@ -29,11 +30,14 @@ use rayon::ThreadPool;
 use rustc_hash::FxHashMap;
 
 pub use self::builtin::{Builtin, builtin, builtins};
+pub use self::effect::is_effect;
 pub use self::effect_texture::EffectTexture;
 pub use self::job::{Job, Loaded};
 pub use self::library::{Failure, Library, stem_of};
 pub use self::material::SEED;
+pub use self::outline::MaterialOutline;
 use crate::diagnostic::Result;
+pub use crate::frontends::frames::reads as is_frames;
 use crate::picture::Texture;
 
 /// What was drawn for a job's [`EffectTexture`]s, by their digests.

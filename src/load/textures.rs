@@ -100,6 +100,11 @@ impl TextureSource {
         if let Pictures::Effect(effect) = &self.pictures { Some(effect) } else { None }
     }
 
+    /// Its key among the library's textures, unless it is the shader's own.
+    pub fn picture_digest(&self) -> Option<blake3::Hash> {
+        (!matches!(self.pictures, Pictures::Default)).then(|| self.sliced_digest())
+    }
+
     /// Those that the library lacks are decoded side by side.
     pub fn load_all(wanted: Vec<(&Self, Usage)>, loader: Loader) -> Result<Vec<TextureBinding>> {
         let Loader { library, pool, drawn } = loader;

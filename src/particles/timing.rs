@@ -33,6 +33,16 @@ impl Effect {
         self.roots().map(|root| root.end()).filter(|&end| end <= LONGEST_WAIT).reduce(f64::max)
     }
 
+    /// By root emitter: when it starts and, unless it loops, when its last particle is gone.
+    pub fn spans(&self) -> std::collections::BTreeMap<usize, (f64, Option<f64>)> {
+        let span = |root: Root| {
+            let (main, end) = (&root.emitter.main, root.end());
+            let end = (!main.looping && end.is_finite()).then_some(end);
+            (root.index, (root.seconds(main.start_delay.max()), end))
+        };
+        self.roots().map(span).collect()
+    }
+
     pub fn is_root(&self, index: usize) -> bool {
         let mut links = self.emitters.iter().flat_map(|emitter| &emitter.sub_emitters);
         links.all(|link| link.emitter != index)

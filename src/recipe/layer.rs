@@ -9,13 +9,15 @@ use super::{AlphaFrom, Animated, BadValue, Content, FrameSettings, Node, Shortha
 use crate::diagnostic::{Diagnostic, ErrorKind, Result, nearest};
 
 /// The keys of [`Placement`].
-const PLACING: [&str; 8] =
-    ["order", "start", "duration", "position", "scale", "rotation", "opacity", "blend"];
+const PLACING: [&str; 9] =
+    ["order", "enabled", "start", "duration", "position", "scale", "rotation", "opacity", "blend"];
 /// The keys of a recipe that make no sense in a layer.
 pub(super) const WHOLE_RECIPES_ONLY: [&str; 5] = ["name", "output", "extends", "variants", "sweep"];
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Layer {
+    #[serde(skip)]
+    pub name: String,
     pub placement: Placement,
     /// Only its [`LOOKS`] are set.
     pub looks: FrameSettings,
@@ -31,6 +33,8 @@ pub struct Placement {
     /// Lower ones are further back. By default 0, 1, 2 and so on, as written.
     #[serde(skip_serializing)]
     order: f64,
+    /// False hides it. It still counts towards the length of the clip.
+    pub enabled: bool,
     /// Seconds into the clip. Nothing is drawn before.
     pub start: Option<f64>,
     /// Its own clip is stretched to this many seconds. Then a loop repeats, and a one-shot is gone.
@@ -63,6 +67,7 @@ impl Default for Placement {
     fn default() -> Self {
         Self {
             order: 0.0,
+            enabled: true,
             start: None,
             duration: None,
             position: [0.0; 2].into(),
@@ -92,13 +97,13 @@ impl Placement {
 impl Layer {
     /// The furthest back first.
     pub(super) fn read_all(layers: Option<&Node>) -> Result<Vec<Self>> {
-        let tables = layers.and_then(Node::table).into_iter().flat_map(Table::values);
+        let tables = layers.and_then(Node::table).into_iter().flatten();
         let mut layers = tables.map(Self::read).collect::<Result<Vec<_>>>()?;
         layers.sort_by(|a, b| a.placement.order.total_cmp(&b.placement.order));
         Ok(layers)
     }
 
-    fn read(table: &Node) -> Result<Self> {
+    fn read((name, table): (&String, &Node)) -> Result<Self> {
         if table.table().is_none() {
             return Err(table.error("expected a table such as [layers.fire], with an `effect`"));
         }
@@ -126,7 +131,7 @@ impl Layer {
             frame.insert("alpha_from", choice.clone());
             recipe.insert("frame", frame);
         }
-        Ok(Self { placement, looks, recipe })
+        Ok(Self { name: name.clone(), placement, looks, recipe })
     }
 
     /// An unknown key of its effect's recipe may be a slip for one of the layer's own.

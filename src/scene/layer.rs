@@ -33,7 +33,8 @@ impl Layer {
         let runs_on = self.is_endless || timeline.looping();
         let has_begun = played > -SLACK || runs_on && self.placement.start.is_none();
         let end = if timeline.time().include_end { 1.0 + SLACK } else { 1.0 - SLACK };
-        (has_begun && (runs_on || played < end)).then(|| played * timeline.length())
+        (self.placement.enabled && has_begun && (runs_on || played < end))
+            .then(|| played * timeline.length())
     }
 
     /// From its own picture to the stack's, each from -1 to 1 with y up. A picture of another shape

@@ -22,13 +22,12 @@ export function launch() {
   return chromium.launch({ executablePath, args: ["--use-angle=swiftshader"] });
 }
 
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "flipbake-"));
+process.once("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
+
 /** A temporary folder, removed when the process ends. Paths are relative to it. */
 export class Project {
-  folder = fs.mkdtempSync(path.join(os.tmpdir(), "flipbake-"));
-
-  constructor() {
-    process.once("exit", () => fs.rmSync(this.folder, { recursive: true, force: true }));
-  }
+  folder = fs.mkdtempSync(path.join(scratch, "project-"));
 
   /** @param {string} file */
   path(file) {

@@ -31,7 +31,7 @@ use rayon::prelude::*;
 pub use self::folder::{cannot, create, replace};
 pub use self::outcome::{Outcome, Status};
 pub use self::record::Record;
-pub use self::targets::{DEFAULT_FOLDER, Listed, Shard, inputs_of, is_recipe, list, name_of};
+pub use self::targets::{DEFAULT_FOLDER, Listed, Shard, inputs_of, is_recipe, list, recipes_in};
 pub use self::task::contain;
 
 use self::folder::Folder;

@@ -23,7 +23,7 @@ pub struct Listed {
 
 impl Listed {
     pub fn name(&self) -> &str {
-        name_of(&self.job)
+        self.job.as_ref().map_or_else(|failure| &*failure.name, Job::name)
     }
 
     pub fn inputs(&self) -> &[PathBuf] {
@@ -39,10 +39,6 @@ impl Listed {
         let failure = Failure { name, error, inputs: Vec::new() };
         Self { target: target.into(), job: Err(failure) }
     }
-}
-
-pub fn name_of(job: &Result<Job, Failure>) -> &str {
-    job.as_ref().map_or_else(|failure| &*failure.name, Job::name)
 }
 
 pub fn inputs_of(job: &Result<Job, Failure>) -> &[PathBuf] {
@@ -85,7 +81,7 @@ fn drop_bases(listed: &mut Vec<Listed>) {
 }
 
 /// The recipes under a folder. Any other path stands for itself.
-fn recipes_in(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+pub fn recipes_in(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let none = |message: String| {
         Diagnostic::error(message).help("`flipbake new EFFECT` writes a recipe").help(
             "`flipbake effects` lists the built-ins, which `flipbake bake` also takes by name",

@@ -9,9 +9,8 @@ use crate::bake::{Plan, Progress};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engines::Sheet;
 use crate::finish::{Bitmap, CellStyle, Form, Patch, Rect, Rgba8, Storage, Texel, store};
-use crate::picture::ColorSpace;
-use crate::picture::Strip;
-use crate::recipe::{Finding, Output, OutputKind, Shorthand};
+use crate::picture::{ColorSpace, Frame, Strip};
+use crate::recipe::{Finding, Format, Output, OutputKind, Shorthand};
 use crate::scene::Map;
 
 pub(super) type Pictures = Mutex<BTreeMap<Map, Image>>;
@@ -30,6 +29,15 @@ impl Image {
         self.rgba.as_chunks().0[y * self.width + x]
     }
 
+    fn still(frame: &Frame, plan: &Plan) -> Self {
+        let srgb = plan.scene.stage.color_space == ColorSpace::Linear;
+        let (storage, padding) =
+            (Storage { form: Form::Straight, srgb }, plan.recipe.frame.padding);
+        let style = CellStyle { storage, clear: Rgba8(0), padding: padding as usize, scale: 1 };
+        let whole = Rect::whole([frame.width, frame.height]);
+        Self::of(&style.cell(Patch::whole(store(frame, storage)), whole))
+    }
+
     pub(super) fn of<T: Texel>(Bitmap { width, height, texels }: &Bitmap<T>) -> Self {
         Self { width: *width, height: *height, rgba: bytemuck::cast_slice(texels).to_vec() }
     }
@@ -45,15 +53,12 @@ impl Stills {
 
     pub fn frame(&self, direction: usize, index: usize) -> Result<Image> {
         let (plan, whole) = (&self.0.plan, Strip::whole(self.0.plan.scene.stage.size[1]));
-        let frame = self.0.shade(direction, index, whole)?.color.frame;
-        let srgb = plan.scene.stage.color_space == ColorSpace::Linear;
-        let (storage, padding) =
-            (Storage { form: Form::Straight, srgb }, plan.recipe.frame.padding);
-        let style = CellStyle { storage, clear: Rgba8(0), padding: padding as usize, scale: 1 };
-        let whole = Rect::whole([frame.width, frame.height]);
-        Ok(Image::of(&style.cell(Patch::whole(store(&frame, storage)), whole)))
+        Ok(Image::still(&self.0.shade(direction, index, whole)?.color.frame, plan))
     }
 }
+
+/// Is shown each cell as a still, as soon as it is shaded.
+pub type Onlooker<'a> = &'a (dyn Fn(usize, Image) + Sync);
 
 pub struct Atlas {
     pub sheet: Sheet,
@@ -62,8 +67,14 @@ pub struct Atlas {
 }
 
 impl Atlas {
-    /// With the grid and the alpha of the recipe's first atlas, if it has one of a single page.
-    pub fn bake(plan: &Plan, vectors: bool, progress: &dyn Progress) -> Result<Self> {
+    /// The recipe's first atlas and its maps, if it has one of a single page, before any packing
+    /// or scaling.
+    pub fn bake(
+        plan: &Plan,
+        vectors: bool,
+        progress: &dyn Progress,
+        onlooker: Option<Onlooker>,
+    ) -> Result<Self> {
         let mut plan = plan.clone();
         let recipe = &mut plan.recipe;
         let first =
@@ -71,13 +82,22 @@ impl Atlas {
         // Otherwise the grid is our own, and no concern of the user's.
         recipe.frame.allow.extend(first.is_none().then_some(Finding::SpareCells));
         recipe.outputs = vec![Output {
-            alpha: first.and_then(|output| output.alpha),
-            columns: first.and_then(|output| output.columns),
+            format: Format::Png,
+            bits: None,
+            channels: None,
+            scale: None,
             motion_vectors: Shorthand::Short(vectors),
-            ..Output::default()
+            ..first.cloned().unwrap_or_default()
         }];
         let pictures = Pictures::default();
-        let (mut sheets, findings) = deliver(&plan, Destination::Pixels(&pictures), progress)?;
+        let show = |cell, frame: &Frame| {
+            // A huge frame comes in strips.
+            if let Some(onlooker) = onlooker.filter(|_| frame.height == plan.scene.stage.size[1]) {
+                onlooker(cell, Image::still(frame, &plan));
+            }
+        };
+        let (mut sheets, findings) =
+            deliver(&plan, Destination::Pixels(&pictures), progress, &show)?;
         let maps = pictures.into_inner().expect("nothing panics under this lock");
         Ok(Self { sheet: sheets.remove(0), maps, findings })
     }

@@ -32,6 +32,7 @@ use super::{Plan, Progress};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engines::Sheet;
 use crate::finish::Tally;
+use crate::picture::Frame;
 use crate::recipe::Recipe;
 
 /// A file that a bake writes.
@@ -81,13 +82,14 @@ pub fn files(recipe: &Recipe, frames: usize) -> Result<Vec<File>> {
 
 /// Bakes every output into `sink`, and returns what [`check`] would.
 pub fn produce(plan: &Plan, sink: &dyn Sink, progress: &dyn Progress) -> Result<Vec<Diagnostic>> {
-    deliver(plan, Destination::Files(sink), progress).map(|(_, findings)| findings)
+    deliver(plan, Destination::Files(sink), progress, &|_, _| {}).map(|(_, findings)| findings)
 }
 
 fn deliver(
     plan: &Plan,
     destination: Destination,
     progress: &dyn Progress,
+    shaded: &(dyn Fn(usize, &Frame) + Sync),
 ) -> Result<(Vec<Sheet>, Vec<Diagnostic>)> {
     let targets = Target::all(&plan.recipe, plan.scene.timeline.frames())?;
     progress.follow_fluids(&plan.scene, 0)?;
@@ -99,6 +101,7 @@ fn deliver(
             (Notes::start(&source, index), None, Tally::default());
         for maps in source.maps(index) {
             let maps = maps?;
+            shaded(index, &maps.color.frame);
             notes.add(&maps.color);
             tally = maps.six_way.as_ref().map_or(tally, |it| it.tally);
             key = source.key(index, &maps.color.frame)?;

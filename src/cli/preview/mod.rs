@@ -1,18 +1,31 @@
-//! `preview`: a page, served on loopback, that plays one job and bakes it again on every edit.
+//! `preview`: an editor for recipes, served on loopback.
 //!
-//! One thread, the [`session`], does all the reading, baking and saving. Requests pass it commands
-//! and read the [`state`] that it publishes. Bakes stay in memory.
+//! The page owns what is not saved, and each request brings it along as a [`draft`]. So the server
+//! keeps nothing but caches, and each request has a thread that waits for no other's bake.
+//!
+//! | Request | Module |
+//! |---|---|
+//! | The values and pictures of a draft | [`show`], with [`describe`] and [`picture`] |
+//! | Writing it, and dropped pictures | [`save`], with [`rewrite`] |
+//! | Making the files | [`bake`] |
+//! | What there is to open | [`catalog`], [`thumbnail`] |
 
-mod control;
+mod bake;
+mod catalog;
+mod describe;
+mod draft;
+mod folders;
 mod guard;
-mod mailbox;
-mod open;
+mod meter;
 mod picture;
+mod rewrite;
 mod routes;
 mod save;
-mod session;
-mod state;
+mod show;
+mod stream;
 mod thumbnail;
+mod tree;
+mod workspace;
 
 use std::convert::Infallible;
 use std::io::IsTerminal;
@@ -23,10 +36,10 @@ use std::thread;
 
 use tiny_http::Server;
 
+use self::guard::Secret;
 use self::routes::Routes;
-use self::session::Session;
-use self::state::Board;
 use self::thumbnail::Thumbnails;
+use self::workspace::Workspace;
 use super::args::Preview;
 use super::print;
 use crate::bake::batch::DEFAULT_FOLDER;
@@ -41,27 +54,26 @@ pub fn serve(arguments: Preview) -> Result<Infallible> {
     for path in arguments.work.paths.iter().filter(is_missing) {
         Library::new().first_job(path, &[])?;
     }
-    let thumbnails = Thumbnails::new(arguments.work.threads())?;
-    let routes =
-        Arc::new(Routes { board: Board::new().into(), mailbox: Arc::default(), thumbnails });
-    let session = Session::new(arguments.work, routes.board.clone(), routes.mailbox.clone())?;
-
     let server = listen(arguments.port)
         .map_err(|error| Diagnostic::error(format!("cannot listen on 127.0.0.1: {error}")))?;
-    let url = format!("http://{}/", server.server_addr());
+    let (secret, thumbnails) = (Secret::new()?, Thumbnails::new(arguments.work.threads())?);
+    let url = format!("http://{}/{secret}/", server.server_addr());
+    let (workspace, changes) = Workspace::new(arguments)?;
+    let (baker, lanes) = Default::default();
+    let routes = Arc::new(Routes { workspace, secret, thumbnails, baker, lanes });
+
     print::message(&format!("preview at {url} (Ctrl+C stops)"));
     if !std::io::stdout().is_terminal() {
         print::output(&format!("{url}\n"))?;
     }
-
+    let shared = routes.clone();
     thread::spawn(move || {
         for request in server.incoming_requests() {
-            // A request for the state waits until it changes, so each has a thread.
-            let routes = routes.clone();
+            let routes = shared.clone();
             thread::spawn(move || routes.respond(request));
         }
     });
-    session.run()
+    routes.workspace.follow_changes(changes)
 }
 
 fn listen(port: Option<u16>) -> Result<Server, Box<dyn std::error::Error + Send + Sync>> {

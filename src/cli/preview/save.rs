@@ -1,93 +1,175 @@
-//! Writes values into a recipe's text, and leaves all else in it as it was.
+//! What the page writes: its changes into a recipe, new recipes, and dropped pictures.
 
-use toml_edit::{DocumentMut, Item, Table, TableLike};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use super::control::Setting;
-use crate::diagnostic::{Diagnostic, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::draft::{Document, Draft, Edit};
+use super::rewrite::is_same;
+use super::tree::{self, json_of};
+use super::workspace::Workspace;
+use crate::bake::batch::{create, is_recipe, replace};
+use crate::cli::new;
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::load::{Job, is_frames, stem_of};
+use crate::picture::decode_image;
+use crate::threads::workers;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// Beside the recipe.
+const DROPPED_FOLDER: &str = "textures";
 
-/// The recipe with each setting made, at its top or in one of its variants.
-pub fn edited(bytes: &[u8], variant: Option<&str>, settings: &[Setting]) -> Result<String> {
-    let cannot = |why: &str| Diagnostic::error(format!("cannot save the recipe: {why}"));
-    let text = str::from_utf8(bytes).map_err(|_| cannot("it is not UTF-8"))?;
-    let body = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
-    let mut document: DocumentMut =
-        body.parse().map_err(|error: toml_edit::TomlError| cannot(error.message()))?;
+/// Two tabs must not both read a recipe before either has written it.
+static WRITING: Mutex<()> = Mutex::new(());
 
-    for Setting { key, value } in settings {
-        let prefix = variant.into_iter().flat_map(|variant| ["variants", variant]);
-        let mut path: Vec<_> = prefix.chain(key.iter().map(String::as_str)).collect();
-        let name = path.pop().unwrap_or_default();
-        let table = table_at(&mut document, &path)
-            .ok_or_else(|| cannot(&format!("`{}` is not a table", path.join("."))))?;
-        match table.get_mut(name).and_then(Item::as_value_mut) {
-            Some(old) => {
-                let spacing_and_comment = old.decor().clone();
-                *old = value.clone();
-                *old.decor_mut() = spacing_and_comment;
+#[derive(Deserialize)]
+pub struct Save {
+    draft: Draft,
+    /// For a bare effect's recipe. By default, the effect's.
+    name: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Saved {
+    Written {
+        file: String,
+        before: Json,
+        after: Json,
+    },
+    /// Nothing was written, since these keys were changed on disk as well.
+    Disputed {
+        conflicts: Vec<Conflict>,
+    },
+}
+
+#[derive(Serialize)]
+pub struct Conflict {
+    key: Vec<String>,
+    theirs: Option<Json>,
+}
+
+pub fn save(Save { draft, name }: Save, workspace: &Workspace) -> Result<Saved> {
+    let _alone = WRITING.lock();
+    let saved = draft.saved(workspace)?;
+    let edited = draft.applied_to(&saved, workspace)?;
+    let conflicts = conflicts(&draft, &saved, &edited);
+    if !conflicts.is_empty() {
+        return Ok(Saved::Disputed { conflicts });
+    }
+    // A thread of its own, since every other may be deep in a frame.
+    let (pool, base) = (workers(Some(1))?, Draft { file: draft.file.clone(), ..Draft::default() });
+    // A broken shader must not stand in the way, but the changes must not be what breaks it.
+    if let Err(error) = draft.job(&edited, workspace, &pool)
+        && base.job(&saved, workspace, &pool).err().is_none_or(|it| it.message != error.message)
+    {
+        return Err(error);
+    }
+    let file = match is_recipe(&draft.file) {
+        true => rewrite(&draft, &saved, &edited)?,
+        false => write_new(&draft, &base.job(&saved, workspace, &pool)?, name, workspace)?,
+    };
+    let after = Draft { file: file.clone(), ..draft }.saved(workspace)?;
+    let [before, after] = [saved, after].map(|it| json_of(&it.tree));
+    Ok(Saved::Written { file: file.display().to_string(), before, after })
+}
+
+/// The keys that have another value on disk than the page knew of, and would lose it.
+fn conflicts(draft: &Draft, saved: &Document, edited: &Document) -> Vec<Conflict> {
+    let agree = |one: &Option<Json>, other: &Option<Json>| {
+        is_same(one.as_ref().unwrap_or(&Json::Null), other.as_ref().unwrap_or(&Json::Null))
+    };
+    let conflict = |edit: &Edit| {
+        let [theirs, ours] = [saved, edited].map(|it| tree::at(&it.tree, &edit.key).map(json_of));
+        let is_disputed = !agree(&theirs, &edit.was) && !agree(&theirs, &ours);
+        is_disputed.then(|| Conflict { key: edit.key.clone(), theirs })
+    };
+    draft.edits.iter().filter_map(conflict).collect()
+}
+
+fn rewrite(draft: &Draft, saved: &Document, edited: &Document) -> Result<PathBuf> {
+    let refuse = |why| Diagnostic::error(format!("cannot save {}: {why}", saved.source.name));
+    let bytes = draft.bytes()?;
+    let text = str::from_utf8(&bytes).map_err(|_| refuse("it is not UTF-8"))?;
+    if Source::decode("", &bytes).text != saved.source.text {
+        return Err(refuse("it has just been changed").help("save again"));
+    }
+    if edited.source.text != saved.source.text {
+        let mark = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
+        replace(&draft.file, format!("{mark}{}", edited.source.text).as_bytes())?;
+    }
+    Ok(draft.file.clone())
+}
+
+/// As `flipbake new` would, under the first name that is free.
+fn write_new(
+    draft: &Draft,
+    job: &Job,
+    name: Option<String>,
+    workspace: &Workspace,
+) -> Result<PathBuf> {
+    let folder = draft.folder(workspace);
+    let listed = workspace.list();
+    let taken: Vec<_> =
+        listed.iter().filter(|it| is_recipe(it)).map(|it| stem_of(it).to_lowercase()).collect();
+    let stem = file_stem(&name.unwrap_or_else(|| stem_of(&draft.file)));
+    let is_free = |stem: &String| {
+        !taken.contains(&stem.to_lowercase())
+            && folder.join(format!("{stem}.toml")).symlink_metadata().is_err()
+    };
+    let stem = numbered(&stem).find(is_free).expect("the numbers never end");
+    let file = folder.join(format!("{stem}.toml"));
+
+    let hinted =
+        Source::new(file.display().to_string(), new::recipe(job, &draft.effect(workspace)?, &stem));
+    let edited = draft.applied_to(&Document::parse(hinted, folder)?, workspace)?;
+    workspace.folders.admit(&file)?;
+    create(&file, edited.source.text.as_bytes())?;
+    workspace.add(&file);
+    Ok(file)
+}
+
+/// Copies a picture to a recipe's side, and gives its path from there. A file that has its name is
+/// kept. Nothing but pictures is taken, since other files can name further ones.
+pub fn keep_picture(
+    draft: &Draft,
+    name: &str,
+    bytes: &[u8],
+    workspace: &Workspace,
+) -> Result<String> {
+    decode_image(name, bytes)?;
+    let name = Path::new(name.rsplit(['/', '\\']).next().unwrap_or(name));
+    let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if extension == "json" || !is_frames(&extension) {
+        return Err(Diagnostic::error(format!("`{}` is not named like a picture", name.display())));
+    }
+    let stem = file_stem(&name.file_stem().unwrap_or_default().to_string_lossy());
+    let _alone = WRITING.lock();
+    for stem in numbered(&stem) {
+        let written = format!("{DROPPED_FOLDER}/{stem}.{extension}");
+        let file = draft.folder(workspace).join(&written);
+        workspace.folders.admit(file.parent().unwrap_or(&file))?;
+        match file.symlink_metadata() {
+            Err(_) => return create(&file, bytes).map(|()| written),
+            Ok(it) if it.is_file() && std::fs::read(&file).is_ok_and(|it| it == bytes) => {
+                return Ok(written);
             }
-            None => drop(table.insert(name, Item::Value(value.clone()))),
+            Ok(_) => {}
         }
     }
-
-    let mut saved = format!("{}{document}", &text[..text.len() - body.len()]);
-    if text.contains("\r\n") {
-        saved = saved.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
-    Ok(saved)
+    unreachable!("the numbers never end")
 }
 
-/// Makes the tables that are missing. Inside a variant they are dotted keys, as people write them.
-fn table_at<'a>(document: &'a mut DocumentMut, path: &[&str]) -> Option<&'a mut dyn TableLike> {
-    let mut table: &mut dyn TableLike = document.as_table_mut();
-    for (depth, key) in path.iter().enumerate() {
-        if !table.contains_key(key) {
-            let mut empty = Table::new();
-            empty.set_implicit(true);
-            empty.set_dotted(depth >= 2);
-            table.insert(key, Item::Table(empty));
-        }
-        table = table.get_mut(key)?.as_table_like_mut()?;
-    }
-    Some(table)
+/// One that every system takes, that is not hidden, and that does not mark a recipe as a base.
+fn file_stem(wanted: &str) -> String {
+    const LONGEST: usize = 60;
+    let plain = |c: char| if c.is_alphanumeric() || "-_ ".contains(c) { c } else { '_' };
+    let stem: String = wanted.chars().take(LONGEST).map(plain).collect();
+    Some(stem.trim_matches(['_', ' '])).filter(|it| !it.is_empty()).unwrap_or("untitled").into()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn saved(text: &str, variant: Option<&str>) -> String {
-        let settings = [("_A", 2.5.into()), ("_B", "#ff8800".into())]
-            .map(|(name, value)| Setting { key: vec!["params".into(), name.into()], value });
-        edited(text.as_bytes(), variant, &settings).unwrap()
-    }
-
-    #[test]
-    fn comments_spacing_and_line_ends_survive() {
-        let before = "\u{feff}# Torch\r\neffect='x'\r\n\r\n[params] # mine\r\n# why\r\n  _A   = 1  # fast\r\n\r\n[time]\r\n";
-        let after = before.replace("1  # fast\r\n", "2.5  # fast\r\n_B = \"#ff8800\"\r\n");
-        assert_eq!(saved(before, None), after);
-    }
-
-    #[test]
-    fn every_way_to_write_the_table_is_kept() {
-        for (before, after) in [
-            ("effect = 'x'", "effect = 'x'\n\n[params]\n_A = 2.5\n_B = \"#ff8800\"\n"),
-            ("params._A = 1\n", "params._A = 2.5\nparams._B = \"#ff8800\"\n"),
-            ("params = { _B = 1, _A = 1 }\n", "params = { _B = \"#ff8800\", _A = 2.5 }\n"),
-        ] {
-            assert_eq!(saved(before, None), after);
-        }
-    }
-
-    #[test]
-    fn a_variant_takes_the_values_and_its_base_does_not() {
-        let before = "[params]\n_A = 1\n\n[variants.blue]\nseed = 2\n";
-        let after = format!("{before}params._A = 2.5\nparams._B = \"#ff8800\"\n");
-        assert_eq!(saved(before, Some("blue")), after);
-
-        let inherited = saved("extends = 'base.toml'\n", Some("blue"));
-        assert!(inherited.contains("\n[variants.blue]\nparams._A = 2.5\n"), "{inherited}");
-    }
+fn numbered(stem: &str) -> impl Iterator<Item = String> {
+    [stem.to_owned()].into_iter().chain((2..).map(move |number| format!("{stem}-{number}")))
 }

@@ -2,24 +2,25 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use rayon::ThreadPool;
 
+use super::picture::{COARSE_CELLS, shrunk};
 use crate::bake::Plan;
 use crate::bake::produce::{Sink, produce};
 use crate::diagnostic::Result;
 use crate::load::{Library, builtins};
-use crate::recipe::{Output, OutputKind, Shorthand};
+use crate::recipe::{Output, OutputKind};
 use crate::threads::workers;
 
 /// The longer side, in pixels.
 const SIDE: usize = 160;
 
 pub struct Thumbnails {
-    /// Not the session's, so that the open job never queues behind a thumbnail.
+    /// Not the workspace's, so that the open job never queues behind a thumbnail.
     pool: ThreadPool,
-    baked: HashMap<&'static str, OnceLock<Option<Arc<[u8]>>>>,
+    baked: HashMap<&'static str, OnceLock<Option<Vec<u8>>>>,
 }
 
 impl Thumbnails {
@@ -28,25 +29,22 @@ impl Thumbnails {
         Ok(Self { pool: workers(threads)?, baked })
     }
 
-    pub fn get(&self, name: &str) -> Option<Arc<[u8]>> {
+    pub fn get(&self, name: &str) -> Option<Vec<u8>> {
         self.baked.get(name)?.get_or_init(|| bake(name, &self.pool).ok()).clone()
     }
 }
 
-fn bake(name: &str, pool: &ThreadPool) -> Result<Arc<[u8]>> {
-    let mut job = pool.install(|| Library::new().first_job(Path::new(name), &[]))?;
-    job.recipe.frame.hdr = Some(job.recipe.frame.hdr(&job.recipe.outputs));
+fn bake(name: &str, pool: &ThreadPool) -> Result<Vec<u8>> {
+    let job = pool.install(|| Library::new().first_job(Path::new(name), &[]))?;
+    let mut job = shrunk(&job, SIDE);
+    job.coarsen_fluids(COARSE_CELLS);
     job.recipe.outputs = vec![Output { kind: OutputKind::Gif, ..Output::default() }];
     // A one-shot would play once and leave an empty card.
     (job.recipe.time.looping, job.recipe.time.include_end) = (true, false);
-    let frame = &mut job.recipe.frame;
-    let [width, height] = frame.cell();
-    let scaled = |side| (side * SIDE / width.max(height)) as u32;
-    (frame.size, frame.padding) = (Shorthand::Long([width, height].map(scaled)), 0);
 
     let (plan, gif) = (Plan::new(&job, pool)?, OneFile::default());
     pool.install(|| produce(&plan, &gif, &()))?;
-    Ok(gif.0.into_inner().unwrap_or_default().into())
+    Ok(gif.0.into_inner().unwrap_or_default())
 }
 
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 mod bending;
 mod frequency;
+mod liveness;
 mod normal_maps;
 
 use super::{Bindings, Graph, Id, Invocation, Kernel, Node, Output, Pass, fragment_input};
@@ -9,6 +10,7 @@ use crate::diagnostic::Result;
 
 pub use bending::bends;
 pub use frequency::{common_period, frequencies};
+pub use liveness::live_uniforms;
 pub use normal_maps::normal_maps;
 
 /// Both stages of every pass as one kernel, in which a varying is just its vertex's value.

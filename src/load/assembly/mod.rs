@@ -3,6 +3,7 @@
 mod clip;
 mod materials;
 mod motion;
+mod outline;
 mod view;
 
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use super::job::digest_of;
 use super::material::{MaterialSource, SEED};
 use super::{Library, Loader};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::frontends::{Assembly, Body, Effect, Part};
+use crate::frontends::{Assembly, Body, Child, Effect, Part};
 use crate::particles::{self, Emission, Placement, RenderMode, Simulation};
 use crate::recipe::{Color, Recipe};
 use crate::scene::{self, Camera, Draw, Geometry, Material, Open, Parameter, PlacedMesh, Value};
@@ -23,6 +24,7 @@ pub struct AssemblySource {
     /// In order of rank.
     parts: Vec<DrawnPart>,
     materials: Vec<PartMaterial>,
+    children: Vec<Child>,
     /// Of all the materials, each name once.
     pub parameters: Vec<Parameter>,
     pub digest: blake3::Hash,
@@ -52,7 +54,7 @@ impl AssemblySource {
         recipe.is_assembly = true;
         let blame = recipe.place("effect");
         let assembly = template.assemble(&mut library.files, recipe);
-        let Assembly { mut particles, parts, animation, mut omissions, digest } =
+        let Assembly { mut particles, parts, children, animation, mut omissions, digest } =
             assembly.map_err(|error| error.at(blame.clone()))?;
         let (materials, mut parts) = find_materials(library, parts, recipe, &mut omissions, depth)?;
         parts.sort_by_key(|drawn| drawn.part.rank);
@@ -76,7 +78,8 @@ impl AssemblySource {
         let digests = materials.iter().map(PartMaterial::digest).chain([digest]);
         let digest = digest_of(&(uses, warning.is_some()), digests);
         let open = Open::default();
-        let mut source = Self { particles, parts, materials, parameters, digest, warning, open };
+        let mut source =
+            Self { particles, parts, materials, children, parameters, digest, warning, open };
         source.open =
             clip::settle(&mut source, animation, recipe).map_err(|error| error.at(blame))?;
         source.digest = digest_of(&format!("{:?}", source.open), [digest]);

@@ -5,7 +5,7 @@
 //! | Read | `document`, `fields` | objects, and their values in any version's layout |
 //! | Expand | `instance`, `model` | one list of objects, with nested prefabs and overrides resolved |
 //! | Arrange | `hierarchy`, `overrides`, `animation` | children with placements, as the recipe changes them |
-//! | Translate | `parts`, `systems`, `lines` | an [`Assembly`] |
+//! | Translate | `parts`, `systems`, `lines`, `outline` | an [`Assembly`] |
 //!
 //! What cannot be drawn is left out and listed. Only a file that cannot be read is an error.
 
@@ -21,6 +21,7 @@ mod mesh_asset;
 mod meshes;
 mod model;
 mod modules;
+mod outline;
 mod overrides;
 mod parts;
 mod renderer;
@@ -65,6 +66,7 @@ impl Template for Prefab {
         overrides::apply(&mut hierarchy, recipe)?;
         let (particles, parts) = parts::translate(&mut assets, &hierarchy, location, recipe)?;
         let digest = assets.trail.finalize();
-        Ok(Assembly { particles, parts, animation, omissions: assets.omissions, digest })
+        let children = outline::children(&hierarchy);
+        Ok(Assembly { particles, parts, children, animation, omissions: assets.omissions, digest })
     }
 }

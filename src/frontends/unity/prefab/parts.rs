@@ -205,6 +205,7 @@ impl Translator<'_, '_> {
             self.hierarchy.ancestry(index).map(|it| &it.overrides[..]).collect();
         overrides.reverse();
         self.parts.push(Part {
+            child: index,
             name: child.name.clone(),
             overrides: overrides.concat(),
             material,
