@@ -23,6 +23,8 @@ pub struct Variant {
     on_particles: bool,
     /// It takes the quad's vertices for clip positions, and so expects one that is 2 across.
     fills_screen: bool,
+    /// A canvas item has no back, but on a mesh the far side must not show.
+    is_sprite: bool,
     draws_normals: bool,
 }
 
@@ -38,7 +40,8 @@ impl Variant {
             has_normal_texture: !is_spatial && recipe.params.contains_key("NORMAL_TEXTURE"),
             has_specular_texture: recipe.params.contains_key("SPECULAR_SHININESS_TEXTURE"),
             on_particles: recipe.particles.is_some(),
-            fills_screen: is_spatial && is_on_quad && skips_camera,
+            fills_screen: is_on_quad && skips_camera,
+            is_sprite: !is_spatial && recipe.mesh == MeshChoice::Quad,
             draws_normals: map == Map::Normal,
         }
     }
@@ -93,8 +96,8 @@ impl Variant {
             usage.writes("NORMAL") || usage.writes("NORMAL_MAP") || self.has_normal_texture;
         let reflection = reading.trail().reflection([&stages.vertex, &stages.fragment]);
 
-        let mut state = shader.modes.state(shader.shader_type, is_transparent);
-        if self.fills_screen {
+        let mut state = shader.modes.state(is_transparent);
+        if self.fills_screen || self.is_sprite {
             state.cull = Cull::Off;
         }
         let mut pass = Pass { shader: stages.into(), state, grabs: Vec::new() };

@@ -56,7 +56,8 @@ fn effect(
 ) -> Result<Effect> {
     let resource = Resource::open(files, path)?;
     let mut shader = files.shared(path, |files| read_shader(files, path, resource.as_ref()))?;
-    if let Some(next) = material.and_then(|it| it.section().get("next_pass")) {
+    let next_pass = material.and_then(|it| it.section().get("next_pass"));
+    if let Some(next) = next_pass.filter(|it| !matches!(it.value, Value::Null)) {
         let warning = Diagnostic::warning("this material's next pass is not drawn");
         let advice = "save it as a .tres of its own, and add that as a layer";
         shader.warnings.push(warning.at(next.place.clone()).help(advice));
@@ -67,20 +68,11 @@ fn effect(
     let (mut params, mut gaps) = (Table::new(), Vec::new());
     for uniform in shader.uniforms.iter().filter(|it| !it.shows_scene()) {
         let name = uniform.name();
-        let of_material = || Some((stored_in(material?, name)?, material));
-        let of_graph = || {
-            let node = nodes.get(name.split_once('_')?.1)?;
-            let own = node.section();
-            let keys = ["texture", "cube_map", "texture_array"];
-            Some((keys.into_iter().find_map(|key| own.get(key))?, Some(node)))
-        };
-        let stored = match uniform.is_global() {
-            true => project
-                .get("shader_globals", name)
-                .map(|it| it.entry("value"))
-                .transpose()?
-                .map(|it| (it, None)),
-            false => of_material().or_else(of_graph),
+        let stored = match project.get("shader_globals", name).filter(|_| uniform.is_global()) {
+            Some(global) => Some((global.entry("value")?, None)),
+            None => {
+                material.and_then(|it| in_material(it, name)).or_else(|| in_graph(&nodes, name))
+            }
         };
         let Some(stored) = stored else { continue };
         let value = match uniform.declared.kind {
@@ -90,13 +82,19 @@ fn effect(
         params.extend(value.map(|value| (name.to_owned(), value)));
     }
     let mut defaults = written.with(Content::Table(params)).under(&["params"]);
-    let space = Content::Text(if space == ColorSpace::Gamma { "gamma" } else { "linear" }.into());
-    defaults.insert("frame", written.with(space).under(&["color_space"]));
+    let is_linear = space == ColorSpace::Linear;
+    let space = Content::Text(if is_linear { "linear" } else { "gamma" }.into());
+    let mut frame = written.with(space).under(&["color_space"]);
+    if is_linear {
+        // Godot then draws to floats, so a colour above 1 makes up for a low alpha.
+        frame.insert("hdr", written.with(Content::Boolean(true)));
+    }
+    defaults.insert("frame", frame);
     Ok(Effect { shader: Arc::new(shader), defaults: defaults.into(), gaps, template: None })
 }
 
 /// Each sampler of an array is a uniform of its own, such as `maps[2]`.
-fn stored_in<'a>(material: &'a Resource, uniform: &str) -> Option<&'a Variant> {
+fn in_material<'a>(material: &'a Resource, uniform: &str) -> Option<Stored<'a>> {
     let (name, index) = uniform.trim_end_matches(']').split_once('[').unzip();
     let get = |prefix| material.section().get(&format!("{prefix}{}", name.unwrap_or(uniform)));
     let stored = PREFIXES.into_iter().find_map(get)?;
@@ -104,7 +102,13 @@ fn stored_in<'a>(material: &'a Resource, uniform: &str) -> Option<&'a Variant> {
         Some(index) => stored.list().ok()?.get(index.parse::<usize>().ok()?)?,
         None => stored,
     };
-    Some(stored).filter(|it| !matches!(it.value, Value::Null))
+    (!matches!(stored.value, Value::Null)).then_some((stored, Some(material)))
+}
+
+fn in_graph<'a>(nodes: &'a BTreeMap<String, Resource>, uniform: &str) -> Option<Stored<'a>> {
+    let node = nodes.get(uniform.split_once('_')?.1)?;
+    let keys = ["texture", "cube_map", "texture_array"];
+    Some((keys.into_iter().find_map(|key| node.section().get(key))?, Some(node)))
 }
 
 fn read_shader(files: &mut Files, path: &Location, resource: Option<&Resource>) -> Result<Shader> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::legacy;
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::ir::{Blend, BlendFactor, BlendOp, Compare, Cull, RenderState};
 
@@ -42,6 +43,20 @@ impl ShaderType {
                 .suggest(other, ["canvas_item", "spatial"])),
         }
     }
+
+    /// The built-ins whose mere use changes how a shader is drawn.
+    pub fn telling_built_ins(self) -> impl Iterator<Item = &'static str> {
+        let names = match self {
+            Self::CanvasItem => {
+                "NORMAL NORMAL_MAP NORMAL_TEXTURE SPECULAR_SHININESS SPECULAR_SHININESS_TEXTURE"
+            }
+            Self::Spatial => {
+                "ALPHA ALPHA_SCISSOR_THRESHOLD ALPHA_ANTIALIASING_EDGE ANISOTROPY DEPTH \
+                MODELVIEW_MATRIX NORMAL_MAP POSITION PROJECTION_MATRIX"
+            }
+        };
+        names.split(' ')
+    }
 }
 
 #[derive(Clone)]
@@ -54,7 +69,9 @@ impl Modes {
         for (place, mode) in words.iter().map(|place| (place, place.text())) {
             if known().all(|known| known != mode) {
                 let message = format!("this type of shader has no render mode `{mode}`");
-                return Err(place.error(message).suggest(mode, known()));
+                return Err(legacy::explain(place.error(message).suggest(mode, known()), |_| {
+                    false
+                }));
             }
             if PASSED_OVER.contains(&mode) {
                 let message = format!("flipbake draws this as it would be without `{mode}`");
@@ -74,16 +91,15 @@ impl Modes {
         self.blend().is_some() || others.into_iter().any(|mode| self.has(mode))
     }
 
-    pub fn state(&self, of: ShaderType, is_transparent: bool) -> RenderState {
-        let is_flat = of == ShaderType::CanvasItem;
+    pub fn state(&self, is_transparent: bool) -> RenderState {
         let mixed = Blend::add(BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha);
         let depths =
             [("depth_test_disabled", Compare::Always), ("depth_test_inverted", Compare::Greater)];
         let depth_test = self.first(depths).unwrap_or(Compare::LessEqual);
         let cull = self.first([("cull_disabled", Cull::Off), ("cull_front", Cull::Front)]);
         RenderState {
-            cull: if is_flat { Cull::Off } else { cull.unwrap_or(Cull::Back) },
-            depth_test: if is_flat { Compare::Always } else { depth_test },
+            cull: cull.unwrap_or(Cull::Back),
+            depth_test,
             depth_write: !is_transparent
                 || self.has("depth_draw_always") && depth_test != Compare::Always,
             color_blend: self.blend().unwrap_or(if is_transparent { mixed } else { Blend::OPAQUE }),

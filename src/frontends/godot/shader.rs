@@ -8,11 +8,10 @@ use super::includes::{COMMON, NODE_TEXTURES, Reading};
 use super::modes::{Modes, ShaderType};
 use super::project::Settings;
 use super::uniform::{self, Sampling, Uniform};
-use super::{built_ins, legacy, texture};
+use super::{built_ins, texture};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::files::{Files, Location};
 use crate::frontends::{self, Compiled, Imported, Reflection, interface};
-use crate::lang::Storage;
 use crate::picture::Wrap;
 use crate::recipe::particles::{Particles, VertexStream};
 use crate::recipe::{FileName, Param, Recipe, Shorthand};
@@ -38,32 +37,14 @@ pub struct Shader {
     pub parameters: Vec<Parameter>,
     /// Those of `vertex`, `fragment` and `light` that it has.
     pub functions: Vec<&'static str>,
-    /// Those of [`TELLING`] that they use.
+    /// Those of [`ShaderType::telling_built_ins`] that they use.
     pub uses: BTreeSet<&'static str>,
     pub warnings: Vec<Diagnostic>,
 }
 
-/// The built-ins whose mere use changes how a shader is drawn.
-const TELLING: [&str; 13] = [
-    "ALPHA",
-    "ALPHA_SCISSOR_THRESHOLD",
-    "ALPHA_ANTIALIASING_EDGE",
-    "ANISOTROPY",
-    "DEPTH",
-    "MODELVIEW_MATRIX",
-    "NORMAL",
-    "NORMAL_MAP",
-    "NORMAL_TEXTURE",
-    "POSITION",
-    "PROJECTION_MATRIX",
-    "SPECULAR_SHININESS",
-    "SPECULAR_SHININESS_TEXTURE",
-];
-
 impl Shader {
     /// Reads the declarations. The functions wait for a recipe.
     pub fn read(files: &mut Files, location: &Location, source: Arc<Source>) -> Result<Self> {
-        let of_node = node_sampling(&Settings::of_project(files, location)?)?;
         let mut reading = Reading::new(files, location, &source);
         reading.append_ours(&COMMON)?;
         reading.append(&source)?;
@@ -75,38 +56,21 @@ impl Shader {
         let shader_type =
             ShaderType::read(unit.settings("shader_type").first().ok_or_else(untyped)?)?;
         let mut warnings = Vec::new();
-        let modes = Modes::read(&unit.settings("render_mode"), shader_type, &mut warnings);
+        let modes = Modes::read(&unit.settings("render_mode"), shader_type, &mut warnings)?;
         let mut functions = vec!["vertex", "fragment", "light"];
         functions.retain(|name| !unit.signatures(name).is_empty());
         let usages: Vec<_> = functions.iter().map(|name| unit.usage(name)).collect();
-        let mut uses = BTreeSet::from(TELLING);
-        uses.retain(|name| usages.iter().any(|usage| usage.mentions(name)));
+        let is_used = |name: &&str| usages.iter().any(|usage| usage.mentions(name));
+        let uses: BTreeSet<_> = shader_type.telling_built_ins().filter(is_used).collect();
 
-        let sampling = match shader_type {
-            ShaderType::CanvasItem => Sampling::CANVAS_ITEM,
-            ShaderType::Spatial => Sampling::SPATIAL,
+        let mut uniforms = match shader_type {
+            ShaderType::CanvasItem => uniform::declared_in(unit, Sampling::CANVAS_ITEM)?,
+            ShaderType::Spatial => uniform::declared_in(unit, Sampling::SPATIAL)?,
         };
-        let mut declared = unit.interface()?;
-        declared
-            .retain(|it| it.storage == Storage::Uniform && built_ins::value(&it.name).is_none());
-        let mut uniforms: Vec<_> =
-            declared.into_iter().map(|it| Uniform::read(it, sampling)).collect();
-        let mut node_textures = 0;
         if shader_type == ShaderType::CanvasItem {
-            reading.unit = Default::default();
-            reading.append_ours(&[NODE_TEXTURES])?;
-            let textures = reading.unit.interface()?;
-            node_textures = textures.len();
-            uniforms.splice(0..0, textures.into_iter().map(|it| Uniform::read(it, of_node)));
+            uniforms.splice(0..0, node_textures(files, location, &source, &uses)?);
         }
-        let explain = |error| legacy::explain(error, |_| false);
-        let uniforms = uniforms.into_iter().collect::<Result<Vec<_>>>().map_err(explain)?;
-        let mut parameters = uniform::parameters(&uniforms);
-        // Any node has a TEXTURE. The others are offered if the shader asks for them.
-        for parameter in parameters.iter_mut().take(node_textures).skip(1) {
-            parameter.hidden = !uses.contains(&*parameter.name);
-        }
-        let (location, modes) = (location.clone(), modes.map_err(explain)?);
+        let (location, parameters) = (location.clone(), uniform::parameters(&uniforms));
         Ok(Self {
             location,
             source,
@@ -183,6 +147,21 @@ impl frontends::Shader for Shader {
             material.values.extend(built_ins::value(name).map(|value| (name.clone(), value)));
         }
     }
+}
+
+/// Any node has a `TEXTURE`. The others are offered if the shader `uses` them.
+fn node_textures(
+    files: &mut Files,
+    location: &Location,
+    source: &Arc<Source>,
+    uses: &BTreeSet<&str>,
+) -> Result<Vec<Uniform>> {
+    let sampling = node_sampling(&Settings::of_project(files, location)?)?;
+    let mut reading = Reading::new(files, location, source);
+    reading.append_ours(&[NODE_TEXTURES])?;
+    let mut textures = uniform::declared_in(&reading.unit, sampling)?;
+    textures.iter_mut().skip(1).for_each(|it| it.is_offered = uses.contains(it.name()));
+    Ok(textures)
 }
 
 /// How a project reads a node's own textures.

@@ -1,8 +1,9 @@
 //! What a uniform's hints mean: its control, its default and its sampler.
 
+use super::{built_ins, legacy};
 use crate::diagnostic::Result;
 use crate::frontends::interface;
-use crate::lang::{Hint, HintArgument, Interface, UniformKind};
+use crate::lang::{Hint, HintArgument, Interface, Storage, UniformKind, Unit};
 use crate::picture::{Filter, Wrap, decode_srgb};
 use crate::scene::{Control, Parameter};
 
@@ -20,6 +21,7 @@ const HINTS: &str = "source_color color_conversion_disabled hint_range hint_enum
 pub struct Uniform {
     pub declared: Interface,
     pub sampling: Sampling,
+    pub is_offered: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -39,12 +41,11 @@ impl Sampling {
 }
 
 impl Uniform {
-    /// `sampling` holds where no hint says otherwise.
-    pub fn read(mut declared: Interface, mut sampling: Sampling) -> Result<Self> {
+    fn read(mut declared: Interface, mut sampling: Sampling) -> Result<Self> {
         for Hint { name, place, .. } in &declared.hints {
             if HINTS.split(' ').all(|known| known != name) {
                 let error = place.error(format!("there is no hint `{name}`"));
-                return Err(error.suggest(name, HINTS.split(' ')));
+                return Err(legacy::explain(error.suggest(name, HINTS.split(' ')), |_| false));
             }
             if let Some(filter) = name.strip_prefix("filter_") {
                 sampling.is_smooth = filter.starts_with("linear");
@@ -58,7 +59,7 @@ impl Uniform {
             let identity: Vec<_> = identity.collect();
             declared.default.get_or_insert_with(|| identity.repeat(elements.unwrap_or(1) as usize));
         }
-        Ok(Self { declared, sampling })
+        Ok(Self { declared, sampling, is_offered: true })
     }
 
     pub fn name(&self) -> &str {
@@ -82,7 +83,7 @@ impl Uniform {
     pub fn parameter(&self) -> Parameter {
         let mut parameter = interface::parameter(&self.declared);
         parameter.label = label(self.name());
-        parameter.hidden |= self.shows_scene();
+        parameter.hidden |= !self.is_offered || self.shows_scene();
         if self.has("source_color") {
             parameter.decode = Some(decode_srgb);
         }
@@ -124,6 +125,13 @@ impl Uniform {
         ];
         defaults.into_iter().find(|(hint, _)| self.has(hint)).map_or([1.0; 4], |(_, texel)| texel)
     }
+}
+
+/// Less the built-in ones. `sampling` holds where no hint says otherwise.
+pub fn declared_in(unit: &Unit, sampling: Sampling) -> Result<Vec<Uniform>> {
+    let is_own =
+        |it: &Interface| it.storage == Storage::Uniform && built_ins::value(&it.name).is_none();
+    unit.interface()?.into_iter().filter(is_own).map(|it| Uniform::read(it, sampling)).collect()
 }
 
 /// Each group's first parameter gets its title.

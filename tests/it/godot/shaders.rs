@@ -59,6 +59,20 @@ fn a_spatial_shader_is_linear_unless_its_project_has_the_compatibility_renderer(
 }
 
 #[test]
+fn a_colour_above_white_makes_up_for_a_low_alpha_only_in_3d() {
+    let project = with_shader(
+        "shader_type spatial; render_mode unshaded; void fragment() { ALBEDO = vec3(4.0); ALPHA = 0.2; }",
+    );
+    let premultiplied = "frame.alpha = 'premultiplied'";
+    assert_eq!(color(&project, "fx.gdshader", premultiplied), [231, 231, 231, 51]);
+    project.write(
+        "fx.gdshader",
+        canvas_item("const float DEPTH = 4.0;", "COLOR = vec4(vec3(DEPTH), 0.2);"),
+    );
+    assert_eq!(color(&project, "fx.gdshader", premultiplied), [51; 4]);
+}
+
+#[test]
 fn the_screen_is_the_backdrop_at_the_far_plane_or_the_layers_below() {
     let project = with_shader(
         "shader_type spatial; render_mode unshaded;
