@@ -58,14 +58,7 @@ pub fn locate(
         (None, _) => vec![from.folder().join(path)],
     };
     let by_path = candidates.iter().map(Location::direct).find(|it| files.exists(it));
-    let by_uid = || {
-        let (uid, root) = (uid.or(path.starts_with("uid://").then_some(path))?, root.as_ref()?);
-        let found = files.shared(root, |_| Arc::new(uids(root.path()))).get(uid).cloned();
-        if found.is_none() {
-            files.miss_below(root.path());
-        }
-        found.map(Location::Disk).filter(|it| files.exists(it))
-    };
+    let by_uid = || by_alias(files, from, uid.or(path.starts_with("uid://").then_some(path))?);
     by_path.or_else(by_uid).ok_or_else(|| {
         let error = Diagnostic::of_kind(ErrorKind::Io, format!("cannot find {path}"));
         match root {
@@ -74,6 +67,25 @@ pub fn locate(
             None => error.help(format!("keep {from} in its project, below {SETTINGS}")),
         }
     })
+}
+
+/// The file of the project that has this uid, or that Godot imported to this path.
+pub fn by_alias(files: &mut Files, from: &Location, written: &str) -> Option<Location> {
+    let root = root(files, from)?;
+    let found =
+        files.shared(&root, |_| Arc::new(aliases(root.path()))).get(alias(written)?).cloned();
+    if found.is_none() {
+        files.miss_below(root.path());
+    }
+    found.map(Location::Disk).filter(|it| files.exists(it))
+}
+
+/// A uid, or the hash in an imported file's name, which all its compressed forms share.
+fn alias(written: &str) -> Option<&str> {
+    match written.strip_prefix("res://.godot/imported/") {
+        Some(name) => name.rsplit('-').next()?.split('.').next(),
+        None => written.starts_with("uid://").then_some(written),
+    }
 }
 
 fn root(files: &mut Files, file: &Location) -> Option<Location> {
@@ -90,8 +102,8 @@ fn folders_above(file: &Location) -> impl Iterator<Item = Location> {
         .take(count)
 }
 
-/// A resource has its uid in its first line. Any other file has it in a small file beside it.
-fn uids(root: &Path) -> BTreeMap<String, PathBuf> {
+/// A resource has its uid in its first line. Any other file has its aliases in a small file beside it.
+fn aliases(root: &Path) -> BTreeMap<String, PathBuf> {
     let is_shown = |entry: &DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
@@ -103,12 +115,11 @@ fn uids(root: &Path) -> BTreeMap<String, PathBuf> {
             _ => return None,
         };
         let lines = BufReader::new(fs::File::open(path).ok()?).lines().take(lines);
-        lines.map_while(Result::ok).find_map(|line| {
-            let uid = line.trim().split('"').find(|word| word.starts_with("uid://"))?;
-            Some((uid.to_owned(), owner.clone()))
-        })
+        let head = lines.map_while(Result::ok).collect::<Vec<_>>().join("\n");
+        let aliases = head.split(['"', '\n']).filter_map(alias);
+        Some(aliases.map(|alias| (alias.to_owned(), owner.clone())).collect::<Vec<_>>())
     };
     let entries = WalkDir::new(Path::new(".").join(root)).sort_by_file_name().into_iter();
     let entries = entries.filter_entry(is_shown).flatten();
-    entries.filter(|entry| entry.file_type().is_file()).filter_map(read).collect()
+    entries.filter(|entry| entry.file_type().is_file()).filter_map(read).flatten().collect()
 }

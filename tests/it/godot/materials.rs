@@ -49,6 +49,23 @@ fn a_moved_file_is_found_by_its_uid() {
 }
 
 #[test]
+fn an_array_of_samplers_takes_an_image_that_was_made_unique() {
+    let project = Project::new();
+    RgbaImage::from_pixel(2, 2, Rgba([10, 20, 30, 255])).save(project.path("a-b.png")).unwrap();
+    let copy = "res://.godot/imported/a-b.png-0123abcd";
+    let part = format!(
+        "[sub_resource type=\"CompressedTexture2D\" id=\"T\"]\nload_path = \"{copy}.ctex\""
+    );
+    let body = "COLOR = texture(maps[int(UV.x * 2.0)], UV);";
+    project
+        .write("project.godot", "")
+        .write("a-b.png.import", format!("[remap]\npath.s3tc=\"{copy}.s3tc.ctex\""))
+        .write("fx.gdshader", canvas_item("uniform sampler2D maps[2];", body))
+        .write("fx.tres", material(&part, "shader_parameter/maps = [null, SubResource(\"T\")]"));
+    assert_eq!(color(&project, "fx.tres", ""), [10, 20, 30, 255]);
+}
+
+#[test]
 fn a_change_to_any_input_bakes_again() {
     let project = Project::new();
     let declarations = "uniform sampler2D image; uniform sampler2D ramp;";

@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use image::DynamicImage;
 
-use super::resource::Resource;
+use super::project;
+use super::resource::{Resource, Variant};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{Files, Location};
 use crate::frontends::Imported;
@@ -61,6 +62,7 @@ pub fn source(files: &mut Files, path: &Location) -> Result<Option<Location>> {
             "NoiseTexture2D" | "NoiseTexture3D" => ("noise", false),
             "GradientTexture" | "GradientTexture1D" | "GradientTexture2D" => ("gradient", false),
             "ImageTexture" => ("image", false),
+            "CompressedTexture2D" => return original(files, &texture).map(Some),
             _ => return Ok(Some(path)),
         };
         match texture.link(files, key)? {
@@ -85,9 +87,15 @@ pub fn read(files: &mut Files, path: &Location) -> Result<Option<Imported>> {
         "ImageTexture" => embedded::Image::read(files, &texture)?.imported(),
         "ViewportTexture" | "CameraTexture" => return refuse("is drawn while the game runs"),
         "NoiseTexture" => return refuse("is Godot 3's: make a NoiseTexture2D in its place"),
-        "CompressedTexture2D" => return refuse("that was made unique has lost its image file"),
         _ => return refuse("is no texture that flipbake can make"),
     }))
+}
+
+/// An image that was made unique names only Godot's own copy of it.
+fn original(files: &mut Files, texture: &Resource) -> Result<Location> {
+    let copy = texture.section().get("load_path").map_or(Ok(""), Variant::text)?;
+    let lost = || texture.error("no .import file tells which image this texture was made from");
+    project::by_alias(files, texture.file(), copy).ok_or_else(lost)
 }
 
 /// A part that `texture` cannot do without.
