@@ -103,7 +103,7 @@ test("a fluid has controls, and a change of its look does not simulate it again"
     });
     await preview.control(key).fill(value);
     await preview.settles();
-    return /Simulating/.test(await watch.evaluate(String));
+    return /Simulating/.test(await watch.evaluate((seen) => seen.join()));
   };
   assert.equal(await simulates("params._Red", "1"), false);
   await preview.shows([255, 0, 0]);
