@@ -24,11 +24,11 @@ pub enum Command {
     Bake(Bake),
     /// Find errors and flipbook faults, and write nothing
     Check(Batch),
-    /// Write a commented recipe for a built-in, a .shader, a .shadergraph, a .mat, a .prefab or frames
+    /// Write a commented recipe for a built-in, a shader, a material, a prefab or frames
     New(New),
     /// List the built-in effects, or describe one's parameters
     Effects {
-        /// A built-in's name, a .shader, a .shadergraph, a .mat, frames or a recipe
+        /// A built-in's name, a shader, a material, a prefab, frames or a recipe
         name: Option<PathBuf>,
     },
     /// Edit, play and bake recipes on a live page, served on loopback
@@ -44,7 +44,7 @@ pub enum Command {
 /// What to work on, and with how many threads.
 #[derive(Args)]
 pub struct Work {
-    /// Recipes, folders of recipes, a .shader, a .shadergraph, a .mat, frames, or a built-in's name
+    /// Recipes, folders of recipes, shaders, materials, prefabs, frames, or a built-in's name
     #[arg(value_name = "PATH", default_value = DEFAULT_FOLDER)]
     pub paths: Vec<PathBuf>,
     /// Override any recipe key, such as frame.size=512 or params._Speed=2
@@ -96,7 +96,7 @@ pub struct Bake {
 
 #[derive(Args)]
 pub struct New {
-    /// A built-in's name, a .shader, a .shadergraph, a .mat, a .prefab or frames
+    /// A built-in's name, a shader, a material, a prefab or frames
     pub effect: PathBuf,
     /// The recipe's name, and so its outputs' [default: the effect's]
     #[arg(long)]

@@ -31,7 +31,7 @@ pub fn write(New { effect, name, dir, eject }: &New, pool: &ThreadPool) -> Resul
     let builtin = effect.to_str().and_then(builtin);
     if builtin.is_none() && crate::bake::batch::is_recipe(effect) {
         return Err(Diagnostic::error(
-            "`new` takes a built-in's name, a .shader, a .shadergraph, a .mat or a .prefab",
+            "`new` takes a built-in's name, a shader, a material, a prefab or frames",
         )
         .help("to start from a recipe, write one that `extends` it"));
     }

@@ -10,6 +10,9 @@ use crate::recipe::{Content, Expansion, Node, Recipe, Table};
 
 pub const MAX_EXTENDS_DEPTH: usize = 32;
 
+const EXTENSIONS: &str =
+    ".shader, .shadergraph, .mat, .prefab, .glsl, .frag, .json, .gdshader or .tres";
+
 type FrontEnd = fn(&mut Files, &Location, &Node) -> Result<Effect>;
 
 /// By a file's extension, in lower case.
@@ -110,7 +113,7 @@ pub fn missing(expansion: &Expansion) -> Diagnostic {
     let error =
         misplaced.filter(|error| error.kind == ErrorKind::UnknownKey).unwrap_or_else(|| {
             own.error("this recipe names no `effect`")
-                .help("add effect = \"...\" at the top: a built-in's name, a .shader, a .shadergraph, a .mat or a .prefab")
+                .help("add effect = \"...\" at the top: a built-in's name, or an effect's file")
         });
     Diagnostic { kind: ErrorKind::NoEffect, ..error }
 }
@@ -134,7 +137,7 @@ fn from_file(files: &mut Files, written: &Node, name: &str, over: &[&Node]) -> R
     Err(match location.extension().as_str() {
         "" => Diagnostic::error(format!("there is no built-in effect `{name}`"))
             .suggest(name, builtins().map(|builtin| builtin.name))
-            .help("`flipbake effects` lists them; a file's name ends in .shader, .shadergraph, .mat or .prefab"),
+            .help(format!("`flipbake effects` lists them; a file's name ends in {EXTENSIONS}")),
         extension => not_an_effect(&location, extension),
     })
 }
@@ -155,7 +158,9 @@ fn not_an_effect(location: &Location, extension: &str) -> Diagnostic {
         "compute" => ("a compute shader", "only vertex and fragment code can be baked"),
         _ => (
             "no kind of effect that flipbake knows",
-            "an effect is a built-in's name, a .shader, a .shadergraph, a .mat, a .prefab or frames, and a recipe is a .toml",
+            &*format!(
+                "an effect is a built-in's name, frames, or a file that ends in {EXTENSIONS}, and a recipe is a .toml"
+            ),
         ),
     };
     Diagnostic::error(format!("{location} is {kind}")).help(advice)

@@ -63,7 +63,8 @@ use crate::diagnostic::{Diagnostic, Place, Result};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Recipe {
-    /// A built-in's name, a .shader, a .shadergraph, a .mat, a .prefab, or frames made elsewhere: "smoke_####.png",
+    /// A built-in's name; Unity's .shader, .shadergraph, .mat or .prefab; a .glsl, a .frag or
+    /// Shadertoy's .json; Godot's .gdshader or .tres; or frames made elsewhere: "smoke_####.png",
     /// a GIF, an APNG, an atlas's .json or one image.
     #[serde(skip_serializing)]
     pub effect: String,

@@ -51,7 +51,7 @@ pub struct TextureParam {
     ease: Option<Shorthand<Ease, Vec<Ease>>>,
     /// One colour everywhere.
     color: Option<Color>,
-    /// A built-in's name, a .shader, a .shadergraph or a .mat, whose first frame is the texture.
+    /// Whatever a recipe's `effect` may be. Its first frame is the texture.
     #[serde(skip_serializing)]
     effect: Option<String>,
     /// The effect's size in pixels: `[width, height]`, or one number.
