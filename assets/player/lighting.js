@@ -26,21 +26,16 @@ export function lightSixWay(layer, layout, positive, negative, { toward: [right,
   const { decoded } = CURVES[space];
   const [toMaps, fromMaps] = [converter(layout.color_space, space), converter(space, layout.color_space)];
   const toward = Float32Array.of(right, up, -front);
-  const [baked, hue, glow] = [0, 1, 2].map(() => new Float32Array(3));
+  const [along, against, baked, hue, glow] = Array.from({ length: 5 }, () => new Float32Array(3));
   for (let at = 0; at < layer.length; at += 4) {
     const opacity = layout.alpha === "straight" ? positive[at + 3] / 255 : 1;
     if (opacity === 0) continue;
-    // What both ends of an axis give is scattered light, and the rest falls off as on a surface.
-    let [scattered, facing, squares] = [0, 0, 0];
-    for (let axis = 0; axis < 3; axis++) {
-      const along = decoded[positive[at + axis]] * opacity;
-      const against = decoded[negative[at + axis]] * opacity;
-      scattered += Math.min(along, against) * toward[axis] * toward[axis];
-      facing += (along - against) * toward[axis];
-      squares += Math.max(along, against) ** 2;
-      baked[axis] = toMaps(layer[at + axis]) + DARK;
+    for (let c = 0; c < 3; c++) {
+      along[c] = decoded[positive[at + c]] * opacity;
+      against[c] = decoded[negative[at + c]] * opacity;
+      baked[c] = toMaps(layer[at + c]) + DARK;
     }
-    const lit = scattered + Math.max(facing, 0) + AMBIENT * ambient * Math.sqrt(squares);
+    const lit = givenBack(along, against, toward, AMBIENT * ambient);
     const emission = decoded[negative[at + 3]] * opacity;
     // The baked colour is the glow, and light given back. Where the glow is strong, it hides that hue.
     const brightest = Math.max(baked[0], baked[1], baked[2]);
@@ -51,6 +46,31 @@ export function lightSixWay(layer, layout, positive, negative, { toward: [right,
     const strength = emission / Math.max(glow[0], glow[1], glow[2]);
     for (let c = 0; c < 3; c++) layer[at + c] = fromMaps(hue[c] * lit + glow[c] * strength);
   }
+}
+
+/**
+ * What both ends of an axis give is scattered light. The rest falls off as on a surface, or where
+ * much is scattered, as in smoke, halfway to a plain mix of the sides.
+ * @param {Float32Array} along Right, top and back.
+ * @param {Float32Array} against
+ * @param {Float32Array} toward
+ * @param {number} ambient
+ */
+function givenBack(along, against, toward, ambient) {
+  let [scattered, surface, plain, dimmer, brighter, squares] = [0, 0, 0, 0, DARK, 0];
+  for (let axis = 0; axis < 3; axis++) {
+    const least = Math.min(along[axis], against[axis]);
+    const most = Math.max(along[axis], against[axis]);
+    const facing = (along[axis] - against[axis]) * toward[axis];
+    scattered += least * toward[axis] ** 2;
+    surface += facing;
+    plain += Math.max(facing, 0) * Math.abs(toward[axis]);
+    dimmer += least;
+    brighter += most;
+    squares += most ** 2;
+  }
+  const direct = mix(Math.max(surface, 0), plain, Math.min((3 * dimmer) / brighter, 0.5));
+  return scattered + direct + ambient * Math.sqrt(squares);
 }
 
 /**

@@ -73,12 +73,14 @@ impl<T: Texel> CellStyle<T> {
         cell.enlarged(self.scale)
     }
 
-    /// Gives a finished cell the alpha of another patch.
+    /// Gives a finished cell the alpha of another patch. What is clear under straight alpha stays so.
     pub fn replace_alpha(&self, cell: &mut Bitmap<T>, alpha: Patch<T>, window: Rect) {
         let alpha = alpha.framed(window, self.padding, T::default()).enlarged(self.scale);
         for (texel, alpha) in cell.texels.iter_mut().zip(alpha.texels) {
-            let [r, g, b, _] = texel.unpack();
-            *texel = T::pack([r, g, b, alpha.unpack()[3]]);
+            if texel.has_alpha() || self.storage.form != Form::Straight {
+                let [r, g, b, _] = texel.unpack();
+                *texel = T::pack([r, g, b, alpha.unpack()[3]]);
+            }
         }
     }
 }

@@ -61,15 +61,20 @@ impl Look {
     }
 
     pub fn apply_from_row(&self, top: usize, frame: &mut Frame, progress: f64) {
+        self.apply_without_palette(top, frame, progress);
+        if let Some(palette) = &self.palette {
+            palette.apply(frame);
+        }
+    }
+
+    /// For a picture under another light, whose colours the palette need not hold.
+    pub fn apply_without_palette(&self, top: usize, frame: &mut Frame, progress: f64) {
         self.grade.take_alpha(frame);
         self.recolor(frame, progress);
         self.grade.outline(frame, progress);
         self.fade_edges(top, frame);
         if let Some(cutoff) = self.alpha_cutoff {
             harden_alpha(frame, cutoff);
-        }
-        if let Some(palette) = &self.palette {
-            palette.apply(frame);
         }
     }
 

@@ -17,7 +17,8 @@ const LIGHTS = {
 const SPHERE = 'effect = "lit"\nscene = { mesh = "sphere", camera.pitch = 0 }\nparams = { _Color = "#e08040", _Smoothness = 0 }';
 /**
  * `limit` is for the root mean square error where there is something, in levels of 255.
- * `past` is how far past each frame it is played.
+ * `past` is how far past each frame it is played. Blocks of 8 by 8 must also be far nearer to this
+ * light than a bake with the other is.
  */
 const CASES = [
   { name: "sphere", recipe: SPHERE, limit: 8 },
@@ -27,6 +28,7 @@ const CASES = [
   { name: "sphere-gamma", recipe: `${SPHERE}\nframe.color_space = "gamma"`, ambient: 0, limit: 8 },
   { name: "smoke", recipe: 'effect = "smoke"', limit: 36 },
   { name: "smoke-between", recipe: 'effect = "smoke"', output: "motion_vectors = true", past: 0.5, limit: 36 },
+  { name: "dust", recipe: 'effect = "dust"\nfluid.cells = 32', limit: 36 },
   { name: "explosion", recipe: 'effect = "explosion"', limit: 16 },
 ];
 

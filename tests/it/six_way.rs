@@ -46,7 +46,7 @@ fn each_side_is_a_bake_with_the_light_there() {
             project.bake("lit", &format!("{recipe}\nscene.light = {light}\n[[output]]"));
             let lit = project.png("out/lit.png");
             let brightest = lit.pixels().map(|pixel| pixel[0].max(pixel[1]).max(pixel[2]));
-            // Only the ball's camera looks straight along the world's axes.
+            // Only the ball's camera is level, so that its up and back are the world's.
             if effect.contains("ball") || toward[0] != 0 {
                 assert!(greatest_difference(side, brightest) <= 1, "{effect}: {toward:?}");
                 assert!(toward[2] == 1 || side.iter().any(|&level| level > 40), "{effect}");
@@ -75,7 +75,8 @@ fn the_alphas_hold_opacity_and_emission_which_is_in_no_side() {
     assert_eq!(flipbook["six_way"]["hue"].to_string(), "[1.0,0.5,0.25]");
     assert!((flipbook["six_way"]["ambient"].as_f64().unwrap() - 1.0).abs() < 0.01);
 
-    project.bake("house", &format!("effect = 'lit'\n{STILL}\n{SIX_WAY}"));
+    project.bake("house", &format!("effect = 'lit'\n{STILL}\nframe.palette = 4\n{SIX_WAY}"));
+    assert!(project.png("out/house_negative.png").pixels().all(|pixel| pixel[3] == 0));
     assert!(project.json("out/house.json")["meta"]["flipbook"]["six_way"]["hue"].is_null());
 }
 
@@ -122,6 +123,9 @@ fn an_unlit_effect_is_a_finding_and_all_emission() {
     project.run(&["check", "fx.toml"]).says("is unlit");
     assert!(sides(&project, "fx").concat().iter().all(|&level| level == 0));
     assert!(project.png("out/fx_negative.png").pixels().any(|pixel| pixel[3] > 200));
+    let [positive, negative] =
+        ["positive", "negative"].map(|it| project.png(&format!("out/fx_{it}.png")));
+    assert!(positive.pixels().zip(negative.pixels()).all(|(it, glow)| it[3] > 0 || glow[3] == 0));
 }
 
 /// The root mean square, in levels, of premultiplied pictures.

@@ -46,6 +46,10 @@ float brightest_of(vec3 color) {
 	return max(max(color.r, color.g), color.b);
 }
 
+float sum_of(vec3 sides) {
+	return sides.x + sides.y + sides.z;
+}
+
 // From the space in which the effect was lit to linear light.
 vec3 as_light(vec3 value) {
 	return LIT_IN_LINEAR ? value : decode_srgb(vec4(value, 0.0)).rgb;
@@ -87,10 +91,15 @@ void fragment() {
 	SPECULAR = 0.0;
 }
 
-// What both ends of an axis give is scattered light, and the rest falls off as on a surface.
+// What both ends of an axis give is scattered light. The rest falls off as on a surface, or where
+// much is scattered, as in smoke, halfway to a plain mix of the sides.
 void light() {
 	vec3 side = vec3(dot(LIGHT.xy, vec2(turned.x, -turned.y)), dot(LIGHT.xy, turned.yx), -LIGHT.z);
-	float lit = dot(min(along, against), side * side) + max(dot(along - against, side), 0.0);
+	vec3 scattered = min(along, against);
+	vec3 facing = (along - against) * side;
+	float smoky = min(3.0 * sum_of(scattered) / (sum_of(max(along, against)) + DARK), 0.5);
+	float direct = mix(max(sum_of(facing), 0.0), dot(max(facing, 0.0), abs(side)), smoky);
+	float lit = dot(scattered, side * side) + direct;
 	// Godot multiplies this by the albedo, and a light's colour by pi.
 	DIFFUSE_LIGHT += as_light(vec3(lit)) / all_around * ATTENUATION * LIGHT_COLOR / PI;
 }

@@ -88,12 +88,15 @@ $playback$
         return s;
     }
 
-    // What both ends of an axis give is scattered light, and the rest falls off as on a surface.
+    // What both ends of an axis give is scattered light. The rest falls off as on a surface, or where
+    // much is scattered, as in smoke, halfway to a plain mix of the sides.
     float3 Lit(SixWay s, float3 toLight, float3 light)
     {
-        float3 side = mul(s.axes, toLight);
-        float scattered = dot(min(s.positive, s.negative), side * side);
-        return s.hue * light * (scattered + max(dot(s.positive - s.negative, side), 0));
+        float3 side = mul(s.axes, toLight), scattered = min(s.positive, s.negative);
+        float3 facing = (s.positive - s.negative) * side;
+        float smoky = min(3 * dot(scattered, 1) / (dot(max(s.positive, s.negative), 1) + Dark), 0.5);
+        float direct = lerp(max(dot(facing, 1), 0), dot(max(facing, 0), abs(side)), smoky);
+        return s.hue * light * (dot(scattered, side * side) + direct);
     }
     ENDHLSL
 

@@ -155,8 +155,11 @@ impl Source {
             Ok((*map, frame))
         };
         let others = self.others.iter().map(shade).collect::<Result<_>>()?;
-        let mut relit =
-            self.relit.iter().map(|clips| self.finished(&clips[direction], index as f64));
+        let mut relit = self.relit.iter().map(|clips| -> Result<Frame> {
+            let mut frame = clips[direction].frame(index)?.frame;
+            self.look.apply_without_palette(0, &mut frame, self.progress(index as f64));
+            Ok(frame)
+        });
         let six_way = relit.next().map(|unlit| SixWay::new(&unlit?, relit)).transpose()?;
         Ok(Shaded { top: strip.top, strips: self.strips.len(), color, others, six_way })
     }
@@ -178,12 +181,10 @@ impl Source {
     }
 
     fn draw(&self, direction: usize) -> Draw<'_> {
-        Box::new(move |index| self.finished(&self.clips[direction], index))
-    }
-
-    fn finished(&self, clip: &Clip, index: f64) -> Result<Frame> {
-        let mut frame = clip.at(index)?.frame;
-        self.look.apply(&mut frame, self.progress(index));
-        Ok(frame)
+        Box::new(move |index| {
+            let mut frame = self.clips[direction].at(index)?.frame;
+            self.look.apply(&mut frame, self.progress(index));
+            Ok(frame)
+        })
     }
 }
