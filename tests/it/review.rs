@@ -39,6 +39,7 @@ fn each_flipbook_is_listed_once_with_its_texture_memory() {
         ("e", "output = [{ kind = 'sequence', bits = 16 }, { kind = 'gif' }]"),
         ("f", "output = [{ kind = 'gif' }]\nscene.directions = 2"),
     ]);
+    project.write("out/.flipbake/b.json", "<<<<<<<").write("out/save.json", "{}");
     project.write("out/private.gif", project.read("out/a.gif"));
     project.run(&REVIEW).succeeds().says("7 flipbooks");
     assert_eq!(column(&project, "/name"), json!(["a", "b", "c", "c_dds", "d", "e", "f"]));
@@ -95,18 +96,20 @@ fn it_replaces_its_own_page_and_no_other_file() {
 
 #[test]
 fn a_broken_flipbook_is_named_and_spares_the_others() {
-    let project = baked(&[("cut", ""), ("far", ""), ("json", ""), ("size", ""), ("whole", "")]);
+    let project =
+        baked(&[("cut", ""), ("far", ""), ("json", ""), ("rate", ""), ("size", ""), ("whole", "")]);
     project
         .write("out/cut.png", &project.read("out/cut.png")[..60])
         .write("out/json.json", "<<<<<<<");
     project
         .write("out/far.json", project.text("out/far.json").replace("far.png", "../out/whole.png"));
+    project.write("out/rate.json", project.text("out/rate.json").replace("fps", "speed"));
     image::RgbaImage::new(3, 3).save(project.path("out/size.png")).unwrap();
     let run = project.run(&REVIEW).fails("cut.png").says("is not beside it").says("json.json");
     run.says("does not hold frames of 8 by 8");
     assert_eq!(
         column(&project, "/versions/0/flipbook/size"),
-        json!([null, null, null, null, [8, 8]])
+        json!([null, null, null, null, null, [8, 8]])
     );
 }
 

@@ -9,7 +9,8 @@ use serde_json::Value;
 use super::contents::{Contents, Part};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{Files, Location};
-use crate::recipe::MAX_ATLAS_SIDE;
+use crate::picture::ColorSpace;
+use crate::recipe::{Alpha, MAX_ATLAS_SIDE};
 use crate::scene::Map;
 
 /// One JSON file of an atlas.
@@ -48,11 +49,18 @@ struct Corner {
     y: u32,
 }
 
+/// Of `meta.flipbook`. The page takes the last three as they are written, and needs them sound.
 #[derive(Deserialize)]
 struct Grid {
     columns: u16,
     rows: u16,
     frames: usize,
+    #[serde(rename = "fps")]
+    _fps: f64,
+    #[serde(rename = "alpha")]
+    _alpha: Alpha,
+    #[serde(rename = "color_space")]
+    _color_space: ColorSpace,
 }
 
 impl AtlasPage {
@@ -86,7 +94,7 @@ impl Contents {
         let others = others.collect::<Result<Vec<_>>>()?;
         let mut maps: BTreeMap<Map, Vec<Part>> = BTreeMap::new();
         for AtlasPage { meta, .. } in [&first].into_iter().chain(&others) {
-            let Grid { columns, rows, frames } =
+            let Grid { columns, rows, frames, .. } =
                 Grid::deserialize(&meta.flipbook).map_err(|it| broken(json, it))?;
             if !(1..=usize::from(columns) * usize::from(rows)).contains(&frames) {
                 return Err(broken(json, "its frames do not fit its grid"));
@@ -107,11 +115,11 @@ impl Contents {
         if !(fits(0) && fits(1)) || maps.values().any(|parts| parts.len() != 1 + others.len()) {
             return Err(broken(json, "its frames or pages do not agree"));
         }
-        let mut playback = first.meta.flipbook;
-        if let Some(playback) = playback.as_object_mut() {
-            playback.retain(|key, _| !["columns", "rows", "frames"].contains(&&**key));
-        }
-        Ok(Self { playback, size, cell, offset, maps, is_guessed: false })
+        let Value::Object(mut playback) = first.meta.flipbook else {
+            return Err(broken(json, "`meta.flipbook` is no object"));
+        };
+        playback.retain(|key, _| !["columns", "rows", "frames"].contains(&&**key));
+        Ok(Self { playback: playback.into(), size, cell, offset, maps, is_guessed: false })
     }
 }
 

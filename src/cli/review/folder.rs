@@ -36,9 +36,10 @@ pub fn flipbooks(root: &Path) -> Result<BTreeMap<String, Flipbook>> {
     fs::read_dir(root).map_err(cannot("read", root))?;
     let (files, findings) = walk(root)?;
     let mut named: BTreeMap<PathBuf, Media> = BTreeMap::new();
-    // Records tell our files from a game's own, unless they were left behind.
-    for file in files.into_iter().filter(|it| findings.is_empty() || findings.contains_key(it)) {
-        if let Some((stem, medium, order)) = classify(&file) {
+    for file in files {
+        let Some((stem, medium, order)) = classify(&file) else { continue };
+        // An atlas says that it is ours. Only records tell our other files from a game's own.
+        if medium == Medium::Atlas || findings.is_empty() || findings.contains_key(&file) {
             named.entry(stem).or_default().entry(medium).or_default().push((order, file));
         }
     }
