@@ -17,8 +17,8 @@ const LIGHTS = {
 const SPHERE = 'effect = "lit"\nscene = { mesh = "sphere", camera.pitch = 0 }\nparams = { _Color = "#e08040", _Smoothness = 0 }';
 /**
  * `limit` is for the root mean square error where there is something, in levels of 255.
- * `past` is how far past each frame it is played. Blocks of 8 by 8 must also be far nearer to this
- * light than a bake with the other is.
+ * `past` is how far past each frame it is played. Blocks of 8 by 8 must also be twice as near as
+ * those of the plain atlas, which keeps the light that it was baked with.
  */
 const CASES = [
   { name: "sphere", recipe: SPHERE, limit: 8 },
@@ -28,11 +28,11 @@ const CASES = [
   { name: "sphere-gamma", recipe: `${SPHERE}\nframe.color_space = "gamma"`, ambient: 0, limit: 8 },
   { name: "smoke", recipe: 'effect = "smoke"', limit: 36 },
   { name: "smoke-between", recipe: 'effect = "smoke"', output: "motion_vectors = true", past: 0.5, limit: 36 },
-  { name: "dust", recipe: 'effect = "dust"\nfluid.cells = 32', limit: 36 },
+  { name: "dust", recipe: 'effect = "dust"\nfluid.cells = 32\nscene.camera.pitch = 0', limit: 20 },
   { name: "explosion", recipe: 'effect = "explosion"', limit: 16 },
 ];
 
-const WHITE = ["intensity=1", "color=#ffffff", "ambient_color=#ffffff"].map((key) => `--set=scene.light.${key}`);
+const WHITE = { intensity: 1, color: "#ffffff", ambient_color: "#ffffff" };
 
 const project = new Project();
 
@@ -48,14 +48,14 @@ function bake({ name, recipe }, output, ...args) {
 }
 
 /**
- * The effect itself under `light`, over black.
+ * The effect itself under `light`, or else under its own, over black.
  * @param {{ name: string, recipe: string, past?: number }} flipbook
- * @param {object} light
+ * @param {object} [light]
  */
 function bakeLit(flipbook, light) {
-  const keys = Object.entries(light).map(([key, value]) => `--set=scene.light.${key}=${JSON.stringify(value)}`);
+  const keys = Object.entries(light ? { ...WHITE, ...light } : {}).map(([key, value]) => `--set=scene.light.${key}=${JSON.stringify(value)}`);
   const start = `--set=time.start=${(flipbook.past ?? 0) / FPS}`;
-  bake(flipbook, 'alpha = "premultiplied"', "--out=lit", "--set=frame.trim=false", ...WHITE, start, ...keys);
+  bake(flipbook, 'alpha = "premultiplied"', "--out=lit", "--set=frame.trim=false", start, ...keys);
   return project.read(`lit/${flipbook.name}.png`);
 }
 
@@ -90,6 +90,7 @@ const jobs = CASES.flatMap((flipbook) =>
   })),
 );
 const truths = jobs.map(({ flipbook, light }) => bakeLit(flipbook, light));
+const plain = new Map(CASES.map((flipbook) => [flipbook, bakeLit(flipbook)]));
 
 for (const method of /** @type {(keyof typeof DRIVERS)[]} */ (Object.keys(DRIVERS))) {
   test(`godot's ${method} renderer`, async (t) => {
@@ -100,12 +101,12 @@ for (const method of /** @type {(keyof typeof DRIVERS)[]} */ (Object.keys(DRIVER
       if (kept) fs.writeFileSync(`${kept}/${method} ${label}.png`, shots[number]);
       if (kept) fs.writeFileSync(`${kept}/baked ${label}.png`, truths[number]);
       await t.test(`lights ${label}`, (t) => {
-        const [[fine, otherFine], [broad, otherBroad]] = [1, 8].map((side) =>
-          [shots[number], truths[number ^ 1]].map((shown) => errorOf(shown, truths[number], side)),
+        const [[fine, plainFine], [broad, plainBroad]] = [1, 8].map((side) =>
+          [shots[number], plain.get(flipbook) ?? assert.fail()].map((shown) => errorOf(shown, truths[number], side)),
         );
-        const figures = [fine, broad, otherFine, otherBroad].map((error) => error.toFixed(1));
-        t.diagnostic(`${figures[0]} levels, ${figures[1]} in blocks; the other light gives ${figures[2]}, ${figures[3]}`);
-        assert.ok(fine < flipbook.limit && broad < otherBroad / 3);
+        const figures = [fine, broad, plainFine, plainBroad].map((error) => error.toFixed(1));
+        t.diagnostic(`${figures[0]} levels, ${figures[1]} in blocks; the plain atlas, ${figures[2]}, ${figures[3]}`);
+        assert.ok(fine < flipbook.limit && broad < plainBroad / 2);
       });
     }
   });
