@@ -22,7 +22,11 @@ const DARK = 1e-4;
  * @param {Light} light
  */
 export function lightSixWay(layer, layout, positive, negative, { toward: [right, up, front] }) {
-  const { color_space: space, hue: oneHue, ambient } = layout.six_way ?? { color_space: layout.color_space, ambient: 1 };
+  const {
+    color_space: space,
+    hue: oneHue,
+    ambient,
+  } = layout.six_way ?? { color_space: layout.color_space, ambient: 1 };
   const { decoded } = CURVES[space];
   const [toMaps, fromMaps] = [converter(layout.color_space, space), converter(space, layout.color_space)];
   const toward = Float32Array.of(right, up, -front);

@@ -32,7 +32,11 @@ export class Detail {
     element("facts").replaceChildren(...facts(this.shown.entry));
     this.#offerControls(this.shown.entry);
     for (const canvas of this.shown.screens.canvases) {
-      dragLight(canvas, (light) => (this.#light = light), () => lit.checked);
+      dragLight(
+        canvas,
+        (light) => (this.#light = light),
+        () => lit.checked,
+      );
     }
     this.#load();
   }
@@ -42,7 +46,10 @@ export class Detail {
     const all = entry.versions.flatMap((version) => version.flipbook ?? []);
     const maps = new Set(all.flatMap(({ strips }) => Object.keys(strips)));
     const directions = [...Array(newest(entry)?.layout.directions ?? 1).keys()];
-    offer(direction, directions.map((index) => `Direction ${index}`));
+    offer(
+      direction,
+      directions.map((index) => `Direction ${index}`),
+    );
     offer(map, [...maps]);
     form.hidden = !all.some((baked) => baked.is_guessed);
     form.value = all.findLast((baked) => baked.is_guessed)?.layout.alpha ?? "straight";

@@ -85,7 +85,10 @@ export function facts(entry) {
     title(entry),
     table(versions),
     ...notices.flatMap((notice) => (notice ? make("p", { className: "notice" }, notice) : [])),
-    ...list("Findings", findings.map(({ message, help }) => [message, ...help])),
+    ...list(
+      "Findings",
+      findings.map(({ message, help }) => [message, ...help]),
+    ),
     ...list("Files", listed),
   ];
 }

@@ -41,7 +41,10 @@ function togglePlay() {
 function tick(now) {
   requestAnimationFrame(tick);
   const [background, rate] = [chosen("background"), Number(find("#speed", HTMLSelectElement).value)];
-  const look = { background: background === "custom" ? input("custom").value : background, alpha: input("alpha").checked };
+  const look = {
+    background: background === "custom" ? input("custom").value : background,
+    alpha: input("alpha").checked,
+  };
   if (detail.shown) detail.tick(now, rate, look);
   else cards.tick(now, cardsPlay ? rate : 0, look);
   const label = (detail.shown?.screens.playhead.playing ?? cardsPlay) ? "Pause" : "Play";

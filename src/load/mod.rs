@@ -37,7 +37,7 @@ pub use self::library::{Failure, Library, stem_of};
 pub use self::material::SEED;
 pub use self::outline::MaterialOutline;
 use crate::diagnostic::Result;
-pub use crate::frontends::frames::reads as is_frames;
+pub use crate::frontends::frames::{Sequence, Spool, reads as is_frames};
 use crate::picture::Texture;
 
 /// What was drawn for a job's [`EffectTexture`]s, by their digests.

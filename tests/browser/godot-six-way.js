@@ -14,7 +14,8 @@ const LIGHTS = {
   behind: { toward: [0.7, 0.5, 0.5] },
 };
 
-const SPHERE = 'effect = "lit"\nscene = { mesh = "sphere", camera.pitch = 0 }\nparams = { _Color = "#e08040", _Smoothness = 0 }';
+const SPHERE =
+  'effect = "lit"\nscene = { mesh = "sphere", camera.pitch = 0 }\nparams = { _Color = "#e08040", _Smoothness = 0 }';
 /**
  * `limit` is for the root mean square error where there is something, in levels of 255.
  * `past` is how far past each frame it is played. Blocks of 8 by 8 must also be twice as near as
@@ -22,13 +23,19 @@ const SPHERE = 'effect = "lit"\nscene = { mesh = "sphere", camera.pitch = 0 }\np
  */
 const CASES = [
   { name: "sphere", recipe: SPHERE, limit: 8 },
-  { name: "sphere-trimmed", recipe: `${SPHERE}\nframe.trim = true`, output: 'alpha = "premultiplied"\nformat = "dds"', limit: 8 },
+  {
+    name: "sphere-trimmed",
+    recipe: `${SPHERE}\nframe.trim = true`,
+    output: 'alpha = "premultiplied"\nformat = "dds"',
+    limit: 8,
+  },
   { name: "sphere-exr", recipe: SPHERE, output: 'format = "exr"', limit: 8 },
   // Godot adds lights together in linear light, so only one light alone can agree.
   { name: "sphere-gamma", recipe: `${SPHERE}\nframe.color_space = "gamma"`, ambient: 0, limit: 8 },
   { name: "smoke", recipe: 'effect = "smoke"', limit: 36 },
   { name: "smoke-between", recipe: 'effect = "smoke"', output: "motion_vectors = true", past: 0.5, limit: 36 },
   { name: "dust", recipe: 'effect = "dust"\nfluid.cells = 32\nscene.camera.pitch = 0', limit: 20 },
+  { name: "fireball", recipe: 'effect = "fireball"\nfluid.cells = 32\nscene.camera.pitch = 0', limit: 20 },
   { name: "explosion", recipe: 'effect = "explosion"', limit: 16 },
 ];
 
@@ -53,7 +60,9 @@ function bake({ name, recipe }, output, ...args) {
  * @param {object} [light]
  */
 function bakeLit(flipbook, light) {
-  const keys = Object.entries(light ? { ...WHITE, ...light } : {}).map(([key, value]) => `--set=scene.light.${key}=${JSON.stringify(value)}`);
+  const keys = Object.entries(light ? { ...WHITE, ...light } : {}).map(
+    ([key, value]) => `--set=scene.light.${key}=${JSON.stringify(value)}`,
+  );
   const start = `--set=time.start=${(flipbook.past ?? 0) / FPS}`;
   bake(flipbook, 'alpha = "premultiplied"', "--out=lit", "--set=frame.trim=false", start, ...keys);
   return project.read(`lit/${flipbook.name}.png`);

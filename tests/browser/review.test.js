@@ -76,7 +76,9 @@ test("the picture is the baked one, over black and white, however it is stored",
   const [project, cases] = [new Project(), [...CASES.filter(({ shared }) => !shared), ...FORMATS]];
   for (const flipbook of cases) bake(project, "godot", flipbook);
   // These are blended in linear light, where one level of alpha is several on screen.
-  const sequences = cases.filter(({ name }) => ["straight", "turned"].includes(name)).map((it) => ({ ...it, tolerance: 7 }));
+  const sequences = cases
+    .filter(({ name }) => ["straight", "turned"].includes(name))
+    .map((it) => ({ ...it, tolerance: 7 }));
   for (const [folder, played] of Object.entries({ out: cases, frames: sequences })) {
     const page = await review(t, project, folder);
     for (const flipbook of played) {
@@ -139,11 +141,15 @@ test("what changed comes first, in step, with its difference", async (t) => {
 test("a dragged light gives the picture that a bake with it would", async (t) => {
   const project = new Project();
   const ball = 'effect = "lit"\nframe.size = 32\ntime.frames = 1\nparams = { _Color = "#e08040", _Smoothness = 0 }\n';
-  const scene = (/** @type {string} */ light) => `scene = { mesh = "sphere", camera.pitch = 0, light = { ${light} } }\n[[output]]\n`;
+  const scene = (/** @type {string} */ light) =>
+    `scene = { mesh = "sphere", camera.pitch = 0, light = { ${light} } }\n[[output]]\n`;
   project.write("recipes/truth.toml", ball + scene("toward = [0.5, -0.5, -0.707], intensity = 1, ambient = 0.15"));
   project.write("recipes/six.toml", `${ball + scene("")}six_way = true\nblending = "gamma"`);
   project.write("recipes/float.toml", `${ball + scene("")}six_way = true\nformat = "exr"`);
-  project.write("recipes/normal.toml", `${ball + scene("intensity = 0, ambient = 1")}normal_map = { flip_green = true }`);
+  project.write(
+    "recipes/normal.toml",
+    `${ball + scene("intensity = 0, ambient = 1")}normal_map = { flip_green = true }`,
+  );
   project.run("bake");
   const page = await review(t, project);
   await open(page, "truth");
@@ -179,7 +185,8 @@ test("of hundreds, only those in view are unpacked", async (t) => {
   const project = new Project();
   project.write("recipes/a.toml", TORCH);
   project.run("bake", "--out", "one");
-  for (let copy = 100; copy < 500; copy++) fs.cpSync(project.path("one"), project.path(`out/${copy}`), { recursive: true });
+  for (let copy = 100; copy < 500; copy++)
+    fs.cpSync(project.path("one"), project.path(`out/${copy}`), { recursive: true });
   const page = await review(t, project);
   const [first, last] = [page.locator(".screens").first(), page.locator(".screens").last()];
   await first.and(page.locator('[data-frame="2"]')).waitFor();

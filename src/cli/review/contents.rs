@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::stored;
 use crate::diagnostic::Result;
 use crate::files::{Files, Location};
-use crate::frontends::frames::Sequence;
+use crate::load::Sequence;
 use crate::scene::Map;
 
 /// For a sequence, which stores no rate.

@@ -9,7 +9,7 @@ use super::contents::{Contents, Part};
 use super::stored;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{Files, Location};
-use crate::frontends::frames::Spool;
+use crate::load::Spool;
 use crate::picture::MAX_IMAGE_BYTES;
 use crate::scene::Map;
 
