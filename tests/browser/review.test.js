@@ -68,7 +68,9 @@ const FORMATS = [
   { name: "tga", output: 'format = "tga"' },
   { name: "deep", output: "bits = 16\nmotion_vectors = { half_size = true }", frame: "trim = true" },
   { name: "exr", output: 'format = "exr"', adds: true },
-  { name: "dds", output: 'format = "dds"\nalpha = "premultiplied"', adds: true, tolerance: 24 },
+  { name: "dds", output: 'format = "dds"\ncompression = "none"\nalpha = "premultiplied"', adds: true },
+  // BC7's own error, at the bar's hard edges.
+  { name: "bc7", output: 'format = "dds"', tolerance: 24 },
   { name: "ktx2", output: 'format = "ktx2"\ncompression = "none"' },
 ];
 
