@@ -7,6 +7,7 @@ mod cases;
 mod encoders;
 mod features;
 mod finishing;
+mod fluids;
 mod layers;
 mod peer;
 mod scaling;
@@ -42,7 +43,7 @@ fn main() {
     let reference = options.reference.map(|folder| folder.canonicalize().unwrap());
     let (reference, scratch) = (reference.as_deref(), scratch.path());
     let cases = cases::all(reference, scratch);
-    let tables: [(&str, &dyn Fn()); 11] = [
+    let tables: [(&str, &dyn Fn()); 12] = [
         ("shading", &|| shading::print(&cases)),
         ("whole", &|| whole::print(&cases, scratch)),
         ("start", &|| whole::print_start_up(reference, scratch)),
@@ -52,6 +53,7 @@ fn main() {
         ("formats", &|| encoders::print_others(&cases)),
         ("features", &|| features::print(scratch)),
         ("layers", &|| layers::print(scratch)),
+        ("fluids", &|| fluids::print(scratch)),
         ("finishing", &finishing::print),
         ("batches", &batches::print),
     ];

@@ -68,8 +68,12 @@ impl Advection {
 
     fn interleave(&mut self, window: Window, fields: &[&Field]) {
         let plane = window.strides()[2];
-        self.cells.resize(window.stored_len(), Cell::zeroed());
-        let mut planes: Vec<_> = self.cells.chunks_exact_mut(plane).collect();
+        if self.cells.len() < window.stored_len() {
+            self.cells = Vec::new();
+            self.cells = vec![Cell::zeroed(); window.stored_len()];
+        }
+        let mut planes: Vec<_> =
+            self.cells[..window.stored_len()].chunks_exact_mut(plane).collect();
         share_out(&mut planes, plane, &|z, cells| {
             let groups: &mut [[f32; LANES * CHANNELS]] = cast_slice_mut(cells);
             with_vectors!(simd => for (group, cells) in groups.iter_mut().enumerate() {
@@ -100,11 +104,17 @@ fn carry_plane(
     let [_, row, plane] = window.strides();
     with_vectors!(simd => {
         let tolerance = f32x8::load_array(simd, tolerance);
+        // The cells from each of 4×4 rows on. Equal lengths let one bounds check serve all.
+        let length = cells.len() - 3 * (plane + row);
+        let mut rows = [[&cells[..length]; 4]; 4];
+        for nth in 0..16 {
+            rows[nth / 4][nth % 4] = &cells[nth / 4 * plane + nth % 4 * row..][..length];
+        }
         let mut found = [Cell::zeroed(); LANES];
         for at in vectors_of(window) {
             let origins = trace(simd, flow, start, at);
             for (lane, found) in found.iter_mut().enumerate() {
-                origins.sample(simd, lane, cells, [row, plane], tolerance).store_array(&mut found.0);
+                origins.sample(simd, lane, &rows, tolerance).store_array(&mut found.0);
             }
             let mut vectors = [origins.inside; CHANNELS];
             for pair in 0..CHANNELS {
@@ -180,16 +190,13 @@ impl<S: Simd> Origins<S> {
         &self,
         simd: S,
         lane: usize,
-        cells: &[Cell],
-        [row, plane]: [usize; 2],
+        rows: &[[&[Cell]; 4]; 4],
         tolerance: f32x8<S>,
     ) -> f32x8<S> {
-        // Narrow types tell the compiler that no sum wraps, so that this one check covers every read.
-        let (row, plane) = (row as u32 as usize, plane as u32 as usize);
-        let cells = &cells[self.index[lane] as u32 as usize..][..3 * plane + 3 * row + 4];
-        let (a, b) = (pair(simd, cells, plane + row + 1), pair(simd, cells, plane + 2 * row + 1));
-        let c = pair(simd, cells, 2 * plane + row + 1);
-        let d = pair(simd, cells, 2 * plane + 2 * row + 1);
+        let at = self.index[lane] as u32 as usize;
+        assert!(at + 4 <= rows[0][0].len());
+        let (a, b) = (pair(simd, rows[1][1], at + 1), pair(simd, rows[1][2], at + 1));
+        let (c, d) = (pair(simd, rows[2][1], at + 1), pair(simd, rows[2][2], at + 1));
         let (least, most) = (a.min(b).min(c.min(d)).split(), a.max(b).max(c.max(d)).split());
         let (least, most) = (least.0.min(least.1), most.0.max(most.1));
         if (most - least).simd_le(tolerance).all_true() {
@@ -203,10 +210,10 @@ impl<S: Simd> Origins<S> {
         let mut sums = [f32x16::splat(simd, 0.0); 2];
         for slice in 0..4 {
             for half in 0..2 {
-                let at = slice * plane + 2 * half;
-                let mut sum = pair(simd, cells, at) * y[0][lane];
+                let (rows, at) = (rows[slice], at + 2 * half);
+                let mut sum = pair(simd, rows[0], at) * y[0][lane];
                 for line in 1..4 {
-                    sum = pair(simd, cells, at + line * row).mul_add_precise(y[line][lane], sum);
+                    sum = pair(simd, rows[line], at).mul_add_precise(y[line][lane], sum);
                 }
                 sums[half] = sum.mul_add_precise(z[slice][lane], sums[half]);
             }

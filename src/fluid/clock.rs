@@ -26,7 +26,9 @@ pub struct Clock {
     start: f64,
     duration: f64,
     /// Its own seconds in one of the effect's.
-    pub(super) pace: f64,
+    pace: f64,
+    /// The last fraction of the clip, over which the gas thins to nothing.
+    fade: f64,
 }
 
 impl Clock {
@@ -35,7 +37,8 @@ impl Clock {
         let duration = fluid.duration.unwrap_or(clip);
         let start = time.start * duration / clip;
         let repeats = time.looping && !time.ping_pong;
-        let warm_up = fluid.warm_up.unwrap_or(if time.looping { LOOP_WARM_UP } else { 0.0 });
+        let warm_up =
+            fluid.warm_up.unwrap_or(if time.looping { LOOP_WARM_UP.max(duration) } else { 0.0 });
         let (interval, before, within) = if repeats {
             let period = (duration * fluid.steps).round().max(2.0);
             (duration / period, warm_up.max(LEAST_LOOP_WARM_UP), period - 1.0)
@@ -60,6 +63,7 @@ impl Clock {
             period: repeats.then_some(within as usize + 1),
             start,
             pace: duration / clip,
+            fade: if time.looping { 0.0 } else { fluid.fade },
             duration,
         })
     }
@@ -105,12 +109,12 @@ impl Clock {
         }
     }
 
-    /// How much of a one-shot is left, if it thins over the last fraction `fade` of its clip.
-    pub(super) fn left(&self, seconds: f64, fade: f64) -> f32 {
-        if fade == 0.0 {
+    /// How much of a one-shot is left.
+    pub(super) fn left(&self, seconds: f64) -> f32 {
+        if self.fade == 0.0 {
             return 1.0;
         }
-        let left = ((1.0 - self.progress(seconds) / GONE_BY) / fade).clamp(0.0, 1.0);
+        let left = ((1.0 - self.progress(seconds) / GONE_BY) / self.fade).clamp(0.0, 1.0);
         let eased = left * left * (3.0 - 2.0 * left);
         // Thick smoke stays opaque until little of it is left.
         (eased * eased) as f32

@@ -29,7 +29,7 @@ pub struct Emission {
 impl Emission {
     /// Those that are on at any time since the step before.
     pub fn all(setup: &Setup, step: usize) -> Result<Vec<Self>> {
-        let Setup { settings, grid, clock, sources, seed, .. } = setup;
+        let Setup { settings, grid, clock, sources, seed } = setup;
         let seconds = clock.seconds(step);
         let (progress, mut all) = (clock.progress(seconds), Vec::new());
         for ((name, emitter), source) in settings.emitters.iter().zip(sources) {
@@ -70,12 +70,12 @@ impl Emission {
     pub fn apply(&self, gas: &mut Gas, velocity: &mut [Field; 3], expansion: &mut Field) {
         with_vectors!(simd => for (stamp, window) in &self.stamps {
             let (to_own, strength) = (stamp.rotation.transpose(), self.strength * stamp.strength);
-            let spin = stamp.rotation.y_axis * (self.spin / stamp.radii.x.max(stamp.radii.z));
+            let spin = stamp.rotation.y_axis * (self.spin / stamp.rim);
             let blown = match (self.velocity, stamp.velocity) {
                 (Some(own), Some(inherited)) => Some(own + inherited),
                 (own, inherited) => own.or(inherited),
             };
-            let swelling = self.outward * stamp.surface_ratio() * strength;
+            let swelling = self.outward * stamp.surface_ratio * strength;
             for first in window.rows() {
                 for x in 0..window.size()[0] {
                     let centre = (first + IVec3::X * x as i32).as_vec3() + 0.5;
@@ -91,7 +91,7 @@ impl Emission {
                     }
                     expansion.values[at] += (swelling * patch - expansion.values[at]) * coverage;
                     if let Some(blown) = blown {
-                        let wanted = (blown + spin.cross(centre - stamp.centre)) * (0.5 + 0.5 * patch);
+                        let wanted = (blown + spin.cross(centre - stamp.hub)) * (0.5 + 0.5 * patch);
                         let (wanted, grip) = (wanted * strength.max(1.0), coverage * strength.min(1.0));
                         for (field, wanted) in velocity.iter_mut().zip(wanted.to_array()) {
                             field.values[at] += (wanted - field.values[at]) * grip;

@@ -11,7 +11,7 @@ use crate::math;
 use crate::recipe::Animated;
 
 /// Less than this of anything is nothing, so that empty space stays empty.
-pub const TRACE: f32 = 3e-4;
+const TRACE: f32 = 3e-4;
 /// No level is higher.
 const MOST_GAS: f32 = 1e3;
 /// How fast a `swirl` of 1 feeds the smallest vortices, a second.
@@ -24,6 +24,9 @@ const LONGEST_STEP: f32 = 0.25;
 pub struct Rates {
     /// How long the step is for the gas.
     pub seconds: f32,
+    /// In lives. Gas dies of age only in a loop, where none may be older than the warm-up: the first
+    /// frame has none so old, and it would vanish at the seam.
+    pub ageing: f32,
     pub burn: f32,
     pub burn_heat: f32,
     pub burn_soot: f32,
@@ -49,6 +52,7 @@ impl Rates {
         let wind = Vec3::from(settings.wind.at(progress)) / grid.cell;
         Self {
             seconds,
+            ageing: clock.period.map_or(0.0, |_| 1.0 / clock.zero as f32),
             burn: in_a_step(&settings.burn),
             burn_heat: settings.burn_heat.at(progress),
             burn_soot: settings.burn_soot.at(progress),
@@ -69,23 +73,46 @@ impl Rates {
 /// Soot, heat and fuel.
 pub type Gas = [Field; 3];
 
-/// It adds to `expansion`, and sets `total` to the sum of the three.
-pub fn burn(gas: &mut Gas, rates: &Rates, expansion: &mut Field, total: &mut Field) {
+/// It adds to `expansion`, and sets `total` to the sum of the three. `aged` is that sum times the
+/// gas's age, so that ages mix by mass.
+pub fn burn(
+    gas: &mut Gas,
+    aged: &mut Field,
+    rates: &Rates,
+    expansion: &mut Field,
+    total: &mut Field,
+) {
     let ([soot, heat, fuel], window) = (gas, total.window);
-    let fields = [soot, heat, fuel, expansion, total];
-    each_plane(fields, [Ghosts::SAME; 5], |_, [soot, heat, fuel, expansion, total]| {
+    let fields = [soot, heat, fuel, aged, expansion, total];
+    each_plane(fields, [Ghosts::SAME; 6], |_, [soot, heat, fuel, aged, expansion, total]| {
         with_vectors!(simd => for at in vectors_of(window) {
-            let burnt = load(simd, fuel, at).min(rates.burn);
-            let new_fuel = tidy(load(simd, fuel, at) - burnt);
-            let new_heat = tidy(load(simd, heat, at) * rates.heat_kept + burnt * rates.burn_heat);
-            let new_soot = tidy(load(simd, soot, at) * rates.soot_kept + burnt * rates.burn_soot);
+            let (old_soot, old_heat) = (load(simd, soot, at), load(simd, heat, at));
+            let old_fuel = load(simd, fuel, at);
+            let age = load(simd, aged, at) / (old_soot + old_heat + old_fuel).max(TRACE);
+            let older = age + rates.ageing;
+            let kept = survival(older) / survival(age).max(1e-20);
+
+            let burnt = old_fuel.min(rates.burn);
+            let new_fuel = tidy((old_fuel - burnt) * kept);
+            let new_heat = tidy((old_heat * rates.heat_kept + burnt * rates.burn_heat) * kept);
+            let new_soot = tidy((old_soot * rates.soot_kept + burnt * rates.burn_soot) * kept);
+            let sum = new_fuel + new_heat + new_soot;
             store(new_fuel, fuel, at);
             store(new_heat, heat, at);
             store(new_soot, soot, at);
+            store(older * sum, aged, at);
             store(load(simd, expansion, at) + burnt * rates.expansion, expansion, at);
-            store(new_fuel + new_heat + new_soot, total, at);
+            store(sum, total, at);
         });
     });
+}
+
+/// How much gas is left at an age, in lives. It thins over the second half of its life.
+#[inline(always)]
+fn survival<S: Simd>(age: f32x16<S>) -> f32x16<S> {
+    let left = (age * -2.0 + 2.0).max(0.0).min(1.0);
+    let eased = left * left * (left * -2.0 + 3.0);
+    eased * eased
 }
 
 #[inline(always)]

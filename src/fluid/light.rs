@@ -39,11 +39,6 @@ impl Volume {
         [sky, round(&glow, NEAR_GLOW), round(&glow, FAR_GLOW), round(&soot, OCCLUSION)]
     }
 
-    /// The fuel, half as fine.
-    pub fn coarse_fuel(&self) -> Field {
-        halved(&self.fuel)
-    }
-
     /// For the whole grid, a quarter as fine: how far a ray may go from the centre of a cell
     /// and meet no gas. In world units.
     pub fn gaps(&self) -> Field {

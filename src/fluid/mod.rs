@@ -52,6 +52,4 @@ pub struct Setup {
     /// One for each of the settings' emitters.
     pub sources: Vec<Source>,
     pub seed: u64,
-    /// Whether it thins to nothing at the end of its clip.
-    pub fades: bool,
 }

@@ -17,7 +17,7 @@ const TOLERANCE: f32 = 0.9e-3;
 const MAX_CYCLES: usize = 12;
 /// Richardson steps before and after the coarse correction. They are the inverse roots of the
 /// Chebyshev polynomial that is least from 2 to 12, where lie the modes that no coarser grid sees.
-const SMOOTHING: [[f32; 2]; 2] = [[1.0 / 11.619, 1.0 / 5.087], [1.0 / 2.381, 1.0 / 8.913]];
+const SMOOTHING: [[f32; 2]; 2] = [[1.0 / 8.913, 1.0 / 2.381], [1.0 / 11.619, 1.0 / 5.087]];
 
 pub struct Multigrid {
     /// The finest first.

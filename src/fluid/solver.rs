@@ -35,7 +35,7 @@ pub struct Snapshot {
 
 pub struct Solver {
     setup: Setup,
-    pub(super) state: State,
+    state: State,
     room: Room,
     advection: Advection,
     steering: Option<Steering>,
@@ -46,11 +46,13 @@ pub struct Solver {
     rates: Rates,
 }
 
-pub(super) struct State {
-    pub velocity: [Field; 3],
-    pub gas: Gas,
+struct State {
+    velocity: [Field; 3],
+    gas: Gas,
+    /// The gas times its age.
+    aged: Field,
     /// Free of divergence. It carries all the rest.
-    pub flow: [Field; 3],
+    flow: [Field; 3],
     /// Half as fine, as in a snapshot.
     coarse_flow: [Field; 3],
     rest: [Field; 6],
@@ -73,6 +75,7 @@ impl Solver {
         let nothing = State {
             velocity: rates.wind.to_array().map(|wind| Field::filled(window, wind)),
             gas: Field::zeros(window),
+            aged: Field::zero(window),
             flow: Field::zeros(window),
             coarse_flow: Field::zeros(window.halved()),
             rest: Field::zeros(window.halved().halved()),
@@ -99,7 +102,7 @@ impl Solver {
 
         let rates = Rates::at(&self.setup, step);
         let gust = rates.wind - std::mem::replace(&mut self.rates, rates).wind;
-        let Self { state: State { velocity, gas, flow, rest, .. }, room, setup, .. } = self;
+        let Self { state: State { velocity, gas, aged, flow, rest, .. }, room, setup, .. } = self;
         let floor = setup.grid.has_floor_under(gas[0].window);
         let expansion = room.multigrid.source();
         expansion.values.fill(0.0);
@@ -107,11 +110,11 @@ impl Solver {
         if let Some(steering) = &mut self.steering {
             steering.close(
                 step,
-                &mut gas.iter_mut().chain(rest).collect::<Vec<_>>(),
+                &mut gas.iter_mut().chain([&mut *aged]).chain(rest).collect::<Vec<_>>(),
                 self.occupied,
             );
         }
-        forces::burn(gas, &rates, expansion, &mut room.curl[0]);
+        forces::burn(gas, aged, &rates, expansion, &mut room.curl[0]);
         restrict(&room.curl[0], 1.0, &mut room.presence, Ghosts::ZERO);
         self.occupied = room.presence.occupied().map(Window::doubled);
 
@@ -134,7 +137,9 @@ impl Solver {
         if now.contains(needed) && now.cells() as f32 <= ROOMY * window.cells() as f32 {
             return;
         }
-        let State { velocity, gas, flow, coarse_flow, rest } = &mut self.state;
+        // The old room goes first, so that the two are never held at once.
+        self.room = Room::new(grid.aligned(Window::of_size(IVec3::ONE)), &self.setup);
+        let State { velocity, gas, aged, flow, coarse_flow, rest } = &mut self.state;
         let (wind, ghosts) = (self.rates.wind, velocity_ghosts(grid.has_floor_under(window)));
         for axis in 0..3 {
             for field in [&mut velocity[axis], &mut flow[axis]] {
@@ -142,14 +147,14 @@ impl Solver {
                 field.fill_ghosts(ghosts[axis]);
             }
         }
-        gas.iter_mut().for_each(|field| *field = field.moved(window, 0.0));
+        gas.iter_mut().chain([aged]).for_each(|field| *field = field.moved(window, 0.0));
         coarse_flow.iter_mut().for_each(|field| *field = field.moved(window.halved(), 0.0));
         rest.iter_mut().for_each(|field| *field = field.moved(window.halved().halved(), 0.0));
         self.room = Room::new(window, &self.setup);
     }
 
     fn advect(&mut self, step: usize) {
-        let State { velocity: [u, v, w], gas: [soot, heat, fuel], flow, coarse_flow, rest } =
+        let State { velocity: [u, v, w], gas: [soot, heat, fuel], aged, flow, coarse_flow, rest } =
             &mut self.state;
         let (seconds, wind) = (self.rates.seconds, self.rates.wind);
         let floor = self.setup.grid.has_floor_under(soot.window);
@@ -160,8 +165,15 @@ impl Solver {
             ambient: wind[axis],
             tolerance: SMOOTH_AIR / seconds,
         };
-        let cargo =
-            [air(u, 0), air(v, 1), air(w, 2), Cargo::gas(soot), Cargo::gas(heat), Cargo::gas(fuel)];
+        let cargo = [
+            air(u, 0),
+            air(v, 1),
+            air(w, 2),
+            Cargo::gas(soot),
+            Cargo::gas(heat),
+            Cargo::gas(fuel),
+            Cargo::gas(aged),
+        ];
         self.advection.carry(cargo, Flow { velocity: flow, seconds, floor });
         // It is still in the cells of the grid between.
         let velocity = &coarse_flow.each_ref().map(halved);

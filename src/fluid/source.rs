@@ -12,6 +12,8 @@ use crate::recipe::fluid::{Emitter, EmitterShape};
 
 /// Nothing is thinner than twice this, or it would slip between the cells.
 const LEAST_RADIUS: f32 = 0.7;
+/// Half the thickness of a mesh's surface.
+const SHELL: f32 = 1.2;
 /// Of one shape, along the path that it moves by in a step.
 const MAX_COPIES: f32 = 16.0;
 
@@ -20,7 +22,7 @@ pub enum Source {
     Shape,
     /// Spread over a mesh, in its own space.
     Points(Vec<Vec3>),
-    /// At any second of the effect's clock.
+    /// At any second of the fluid's clock.
     Balls(Arc<dyn Fn(f64) -> Result<Vec<Ball>> + Send + Sync>),
 }
 
@@ -39,7 +41,12 @@ pub(super) struct Stamp {
     shape: EmitterShape,
     pub centre: Vec3,
     pub rotation: Mat3,
-    pub radii: Vec3,
+    radii: Vec3,
+    /// Its area over its volume, nearly.
+    pub surface_ratio: f32,
+    /// What it spins about, and how far that is from its rim.
+    pub hub: Vec3,
+    pub rim: f32,
     /// Of a particle.
     pub velocity: Option<Vec3>,
     pub strength: f32,
@@ -90,36 +97,68 @@ impl Source {
         let rotation = Mat3::from_quat(Quat::from_euler(EulerRot::YXZ, y, x, z));
         let size = Vec3::from(emitter.size_at(now));
 
-        let mut stamps = Vec::new();
-        let mut sweep = |shape, centre: Vec3, radii: Vec3, moved: Vec3, velocity, strength| {
-            let radii = (radii / grid.cell).max(Vec3::splat(LEAST_RADIUS));
-            let spacing = (0.5 * radii.min_element()).max(1.0) * grid.cell;
-            let copies = (moved.length() / spacing).ceil().clamp(1.0, MAX_COPIES);
-            stamps.extend((0..copies as u32).map(|copy| {
-                let centre = grid.to_cells(position + centre - moved * (copy as f32 / copies));
-                Stamp { shape, centre, rotation, radii, velocity, strength }
-            }));
+        let (origin, moved) = (grid.to_cells(position), moved / grid.cell);
+        let ball = |centre: Vec3, radii| {
+            Stamp::new(EmitterShape::Sphere, origin + centre, rotation, radii)
         };
-        match self {
-            Self::Shape if size.max_element() == 0.0 => {}
-            Self::Shape => sweep(emitter.shape, Vec3::ZERO, size / 2.0, moved, None, 1.0),
-            Self::Points(points) => points.iter().for_each(|&point| {
-                let radii = Vec3::splat(1.2 * grid.cell);
-                sweep(EmitterShape::Sphere, rotation * (point * size), radii, moved, None, 1.0);
-            }),
-            Self::Balls(at) => at(seconds / clock.pace)?.into_iter().for_each(|ball| {
-                let (centre, velocity) =
-                    (rotation * ball.centre, rotation * ball.velocity / clock.pace as f32);
-                let moved = moved + velocity * clock.interval as f32;
-                let (radii, velocity) = (size * ball.radius, Some(velocity / grid.cell));
-                sweep(EmitterShape::Sphere, centre, radii, moved, velocity, ball.strength);
-            }),
-        }
-        Ok(stamps)
+        let size = size / grid.cell;
+        Ok(match self {
+            Self::Shape if size.max_element() == 0.0 => Vec::new(),
+            Self::Shape => {
+                Stamp::new(emitter.shape, origin, rotation, size / 2.0).swept(moved).collect()
+            }
+            Self::Points(points) => {
+                let rim = points.iter().map(|&at| (at * size).xz().length()).fold(1.0, f32::max);
+                let patch = |&at: &Vec3| Stamp {
+                    hub: origin,
+                    rim,
+                    surface_ratio: 1.0 / SHELL,
+                    ..ball(rotation * (at * size), Vec3::splat(SHELL))
+                };
+                points.iter().map(patch).flat_map(|stamp| stamp.swept(moved)).collect()
+            }
+            Self::Balls(at) => {
+                let streak = |Ball { centre, radius, velocity, strength }| {
+                    let [centre, velocity] = [centre, velocity].map(|it| rotation * it / grid.cell);
+                    let stamp =
+                        Stamp { velocity: Some(velocity), strength, ..ball(centre, size * radius) };
+                    stamp.swept(moved + velocity * clock.interval as f32)
+                };
+                at(seconds)?.into_iter().flat_map(streak).collect()
+            }
+        })
     }
 }
 
 impl Stamp {
+    fn new(shape: EmitterShape, centre: Vec3, rotation: Mat3, radii: Vec3) -> Self {
+        let radii = radii.max(Vec3::splat(LEAST_RADIUS));
+        let surface_ratio = match shape {
+            EmitterShape::Ring => 2.0 / radii.y,
+            _ => radii.recip().element_sum(),
+        };
+        let (hub, rim) = (centre, radii.xz().max_element());
+        Self {
+            shape,
+            centre,
+            rotation,
+            radii,
+            surface_ratio,
+            hub,
+            rim,
+            velocity: None,
+            strength: 1.0,
+        }
+    }
+
+    /// Copies back along the way that it has `moved`.
+    fn swept(self, moved: Vec3) -> impl Iterator<Item = Self> {
+        let spacing = (0.5 * self.radii.min_element()).max(1.0);
+        let copies = (moved.length() / spacing).ceil().clamp(1.0, MAX_COPIES);
+        (0..copies as u32)
+            .map(move |copy| Self { centre: self.centre - moved * (copy as f32 / copies), ..self })
+    }
+
     /// The cells of `grid` that it may touch.
     pub fn window(&self, grid: &Grid) -> Option<Window> {
         let reach = match self.shape {
@@ -144,14 +183,6 @@ impl Stamp {
             EmitterShape::Ring => Vec2::new(beyond_rim() + radii.y, at.y).length() - radii.y,
         };
         (0.5 - distance).clamp(0.0, 1.0)
-    }
-
-    /// Its area over its volume, nearly.
-    pub fn surface_ratio(&self) -> f32 {
-        match self.shape {
-            EmitterShape::Ring => 2.0 / self.radii.y,
-            _ => self.radii.recip().element_sum(),
-        }
     }
 }
 

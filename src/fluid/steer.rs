@@ -15,7 +15,7 @@ use crate::recipe::Ease;
 /// The fraction of the warm-up that is steered toward. Before it, the gas is still settling.
 const STEERED: f64 = 0.6;
 /// How fast the velocity is drawn, a second, and the seconds that it takes to grow to that.
-const PULL: f64 = 14.0;
+const PULL: f64 = 20.0;
 const PULL_GROWS: f64 = 0.3;
 /// Seconds over which what is left of the difference is closed.
 const CLOSING: f64 = 0.35;

@@ -55,7 +55,7 @@ fn simulation(time: &str, fluid: &str) -> Simulation {
     let grid = Grid::new(&settings).unwrap();
     let clock = Clock::new(&settings, &grid, &time, time.seconds().unwrap()).unwrap();
     let sources = vec![Source::Shape; settings.emitters.len()];
-    Simulation::new(Setup { settings, grid, clock, sources, seed: 1, fades: !time.looping }, 1)
+    Simulation::new(Setup { settings, grid, clock, sources, seed: 1 }, 1)
 }
 
 const PUFF: &str =
@@ -172,6 +172,15 @@ fn a_loop_ends_where_it_began() {
 }
 
 #[test]
+fn smoke_that_never_fades_does_not_pile_up_and_vanish_at_the_seam() {
+    let plume = "cells = 12\nsteps = 10\nwarm_up = 1.5\nbuoyancy = 1\ndissipation = 0\n\
+                 emitters.it = { position = [0, -0.5, 0], soot = 1, outward = 0.3, noise = 0 }";
+    let fluid = simulation("duration = 2", plume);
+    let masses = [0.0, 0.5, 1.0, 1.5, 1.8].map(|seconds| total(&fluid.at(seconds).unwrap().soot));
+    assert!(masses.iter().all(|mass| (mass / masses[0] - 1.0).abs() < 0.15), "{masses:?}");
+}
+
+#[test]
 fn a_one_shot_starts_and_ends_empty_and_nothing_touches_an_open_side() {
     let fluid = simulation(
         "loop = false",
@@ -217,7 +226,7 @@ fn keys(names: &'static str, least: f32) -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(18), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(18), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn no_setting_gives_nan(

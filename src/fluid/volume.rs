@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 
 use super::advect::{Advection, Cargo, Flow};
 use super::blur::{blurred, smooth};
@@ -17,8 +17,6 @@ use crate::recipe::Ease;
 const MARGIN: i32 = 3;
 /// How far rest offsets are blurred, as a fraction of the box. Sharp ones would shear noise into fur.
 const REST_BLUR: f32 = 0.035;
-/// Gas thins over this fraction of the box toward an open side, so that it is never cut off.
-const THINNING: f32 = 0.08;
 
 pub struct Volume {
     pub grid: Grid,
@@ -55,7 +53,7 @@ impl Volume {
             field.fill_ghosts(Ghosts::SAME);
             smooth(field, &mut spare);
         }
-        volume.thin(if setup.fades { clock.left(seconds, settings.fade) } else { 1.0 });
+        volume.thin(clock.left(seconds), settings.edge_fade.each().into());
         volume
     }
 
@@ -118,7 +116,8 @@ impl Volume {
         [&mut self.soot, &mut self.heat, &mut self.fuel]
     }
 
-    fn thin(&mut self, left: f32) {
+    /// Toward each open side, so that it is never cut off, and everywhere to what is `left`.
+    fn thin(&mut self, left: f32, edge_fade: Vec3) {
         let (grid, window) = (self.grid, self.window());
         let [across, up, deep] = [0, 1, 2].map(|axis| {
             let kept = |cell: i32| {
@@ -126,7 +125,8 @@ impl Volume {
                 let out = if axis == 1 && grid.floor { at } else { at.abs() };
                 // The outermost cells are empty, so that a clamped read beyond them is too.
                 let inside = (grid.size[axis] - grid.cell) / 2.0 - out;
-                let inside = (inside / (THINNING * grid.size[axis])).clamp(0.0, 1.0);
+                let inside =
+                    (inside / (edge_fade[axis] * grid.size[axis]).max(1e-9)).clamp(0.0, 1.0);
                 Ease::InOut.apply(inside.into()) as f32
             };
             (window.low[axis]..window.high[axis]).map(kept).collect::<Vec<_>>()

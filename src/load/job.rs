@@ -64,10 +64,12 @@ impl Job {
         let mut recipe = Recipe::read(&expansion.name, Arc::new(tree))?;
         effect.shader.settle(&mut recipe);
         let assembly = AssemblySource::find(library, &effect, &mut recipe, depth)?.map(Box::new);
+        let fluid = FluidSource::find(&mut library.files, &mut recipe, &effect.defaults, followed)?;
         let layers = layers::find(library, &mut recipe, depth)?;
-        let particles = ParticleSource::find(&mut recipe, &effect.defaults)?;
-        let fluid =
-            FluidSource::find(&mut library.files, &mut recipe, particles.as_ref(), followed)?;
+        let particles = match fluid {
+            None => ParticleSource::find(&mut recipe, &effect.defaults)?,
+            Some(_) => None,
+        };
         let played = particles.as_ref().and_then(ParticleSource::played_seconds);
         span_clip(&mut recipe, effect.shader.parameters(), played);
         Ok(Self {
@@ -225,7 +227,7 @@ impl Job {
         ];
         let mut loaded = self.material.load(loader, recipe, &given)?;
         if let Some(fluid) = &self.fluid {
-            fluid.provide(loader, recipe, self.particles.as_ref(), &mut loaded)?;
+            fluid.provide(loader, recipe, &mut loaded)?;
         }
         loaded.warnings.extend(self.model.warnings(&model));
         loaded.warnings.extend(recipe.unportable_name());

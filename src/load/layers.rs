@@ -38,9 +38,10 @@ pub(super) fn find(
 ) -> Result<Vec<LayerJob>> {
     let (layers, mut jobs) = (stack.layers.clone(), Vec::new());
     for layer in &layers {
-        // Particles can fill any length that the stack has, and else they have one of their own.
+        // Particles and fluids can fill any length that the stack has, and else they have one of their own.
         let has_length = layer.placement.duration.is_some()
             || !stack.time.has_length() && states(&mut library.files, layer, "particles")?
+            || !stack.time.has_length() && states(&mut library.files, layer, "fluid")?
             || states(&mut library.files, layer, "time.duration")?
             || states(&mut library.files, layer, "time.fps")?
                 && states(&mut library.files, layer, "time.frames")?;

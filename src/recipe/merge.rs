@@ -63,6 +63,10 @@ fn merged(earlier: Option<Node>, later: &Node, parent: &str, key: &str) -> Resul
     };
     let displaced = match key {
         _ if is_texture => displaced_in_texture(&table, later),
+        _ if later.get("param").is_some_and(|it| it.text().is_some()) => vec!["keys", "ease"],
+        _ if later.get("keys").is_some() && table.contains_key("param") => {
+            vec!["param", "times", "plus"]
+        }
         "time" => displaced_in_time(&table, later),
         "camera" => displaced_in_camera(later),
         _ => Vec::new(),

@@ -8,6 +8,7 @@ mod docs;
 mod edits;
 mod engines;
 mod findings;
+mod fluids;
 mod frames;
 mod godot;
 mod golden;

@@ -6,6 +6,7 @@ mod builtins;
 mod common;
 #[cfg(feature = "cli")]
 mod eject;
+mod fluids;
 mod formats;
 mod lang;
 mod layering;

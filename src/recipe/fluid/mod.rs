@@ -37,12 +37,14 @@ pub struct Fluid {
     pub steps: f64,
     /// Whether the bottom of the box is solid. Its other sides are open.
     pub floor: bool,
-    /// Seconds that it runs before the clip. By default 2 for a loop, and 0 for a one-shot.
+    /// Seconds that it runs before the clip: by default 0 for a one-shot, and for a loop its duration or 2, whichever is more. In a loop, gas lives no longer.
     #[schemars(range(min = 0))]
     pub warm_up: Option<f64>,
     /// The last fraction of a one-shot, over which all that is left thins to nothing.
     #[schemars(range(min = 0, max = 1))]
     pub fade: f64,
+    /// The fraction of the box over which gas thins toward an open side: one number, or one for each axis.
+    pub edge_fade: Shorthand<f32, [f32; 3]>,
     /// Seconds for which detail finer than the grid is carried along, before it is renewed.
     #[schemars(range(min = 0.01))]
     pub detail_life: f64,
@@ -90,6 +92,7 @@ impl Default for Fluid {
             floor: false,
             warm_up: None,
             fade: 0.25,
+            edge_fade: Shorthand::Short(0.08),
             detail_life: 0.3,
             speed: 1.0.into(),
             buoyancy: 4.0.into(),
@@ -132,6 +135,7 @@ impl Fluid {
         BadValue::outside("steps", [self.steps], 1.0..=1000.0)?;
         BadValue::outside("warm_up", self.warm_up, 0.0..=1000.0)?;
         BadValue::outside("fade", [self.fade], 0.0..=1.0)?;
+        BadValue::outside("edge_fade", self.edge_fade.each(), 0.0..=0.5)?;
         BadValue::outside("detail_life", [self.detail_life], 0.01..=1000.0)?;
         BadValue::outside("turbulence_size", [self.turbulence_size], LENGTH)?;
         BadValue::outside("turbulence_speed", [self.turbulence_speed], NOT_NEGATIVE)?;

@@ -1,7 +1,7 @@
 //! A fluid's fields as 3D textures, made for each moment that is drawn.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::Vec3;
 
@@ -11,33 +11,38 @@ use crate::fluid::{Field, Volume, Window};
 use crate::picture::Texture;
 use crate::scene::{Driver, Moment, TextureBinding};
 
-/// Each texture's name, how many times it halves the grid, and how it is made under a light.
-type Kind = (&'static str, u32, fn(&Volume, Vec3, Window) -> Texture);
-
-const TEXTURES: [Kind; 6] = [
-    ("_FluidGas", 0, |volume, light, whole| {
-        texture(
-            whole,
-            [&volume.soot, &volume.heat, &volume.fuel, &volume.depth_toward(light)],
-            [1.0; 4],
-        )
-    }),
-    ("_FluidLight", 1, |volume, _, whole| {
-        texture(whole, volume.surroundings().each_ref(), [1.0; 4])
-    }),
-    ("_FluidRestA", 2, |volume, _, whole| rest(volume, 0, whole)),
-    ("_FluidRestB", 2, |volume, _, whole| rest(volume, 1, whole)),
-    ("_FluidVelocity", 1, |volume, _, whole| {
-        let ([x, y, z], cell) = (volume.velocity(), 2.0 * volume.grid.cell);
-        texture(whole, [&x, &y, &z, &volume.coarse_fuel()], [cell, cell, cell, 1.0])
-    }),
-    ("_FluidGap", 2, |volume, _, whole| texture(whole, [&volume.gaps(); 4], [1.0; 4])),
+/// Each texture's name, and how many times it halves the grid.
+const TEXTURES: [(&str, u32, Make); 6] = [
+    ("_FluidGas", 0, Make::Lit(gas)),
+    (
+        "_FluidLight",
+        1,
+        Make::Unlit(|it, whole| texture(whole, it.surroundings().each_ref(), [1.0; 4])),
+    ),
+    ("_FluidVelocity", 1, Make::Unlit(velocity)),
+    ("_FluidRestA", 2, Make::Unlit(|it, whole| rest(it, 0, whole))),
+    ("_FluidRestB", 2, Make::Unlit(|it, whole| rest(it, 1, whole))),
+    ("_FluidGap", 2, Make::Unlit(|it, whole| texture(whole, [&it.gaps(); 4], [1.0; 4]))),
 ];
+
+/// The window is the whole of the texture's own grid.
+#[derive(Clone, Copy)]
+enum Make {
+    Lit(fn(&Volume, Vec3, Window) -> Texture),
+    Unlit(fn(&Volume, Window) -> Texture),
+}
 
 pub struct Textures {
     fluid: Fluid,
-    /// The moments being drawn, by their seconds, since each texture asks in turn.
-    recent: Mutex<VecDeque<(f64, Arc<Volume>)>>,
+    /// The moments being drawn, since each texture of each map asks in turn.
+    recent: Mutex<VecDeque<Arc<Shown>>>,
+}
+
+struct Shown {
+    seconds: f64,
+    volume: Volume,
+    /// Those that no light changes, by their place in [`TEXTURES`].
+    unlit: [OnceLock<Texture>; TEXTURES.len()],
 }
 
 impl Textures {
@@ -46,33 +51,54 @@ impl Textures {
         is_read: impl Fn(&str) -> bool,
     ) -> Vec<(String, TextureBinding)> {
         let shared = Arc::new(Self { fluid: fluid.clone(), recent: Mutex::default() });
-        let binding = |(name, halvings, make): Kind| {
+        let binding = |nth: usize| {
+            let ((name, halvings, _), shared) = (TEXTURES[nth], shared.clone());
             let whole = (0..halvings).fold(fluid.simulation.grid().window, |it, _| it.halved());
-            let shared = shared.clone();
-            let at = move |moment: &Moment| {
-                Ok(make(&*shared.volume(moment.seconds)?, shared.fluid.to_light(moment), whole))
-            };
+            let at = Arc::new(move |moment: &Moment| shared.texture(nth, whole, moment));
             let texture = Texture::clamped_volume(whole.high.as_uvec3().into(), [], |_, _| {});
-            (
-                name.to_owned(),
-                TextureBinding { texture, animation: Some((&[Driver::Time], Arc::new(at))) },
-            )
+            (name.to_owned(), TextureBinding { texture, animation: Some((&[Driver::Time], at)) })
         };
-        TEXTURES.into_iter().filter(|(name, ..)| is_read(name)).map(binding).collect()
+        (0..TEXTURES.len()).filter(|&nth| is_read(TEXTURES[nth].0)).map(binding).collect()
     }
 
     /// Making one is parallel work, so two threads that want the same do not wait for each other.
-    fn volume(&self, seconds: f64) -> Result<Arc<Volume>> {
-        let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, volume)) = recent().iter().find(|(at, _)| *at == seconds) {
-            return Ok(volume.clone());
-        }
-        let volume = Arc::new(self.fluid.simulation.at(seconds)?);
-        let mut recent = recent();
-        recent.push_front((seconds, volume.clone()));
-        recent.truncate(rayon::current_num_threads());
-        Ok(volume)
+    fn texture(&self, nth: usize, whole: Window, moment: &Moment) -> Result<Texture> {
+        let shown = self.shown(moment.seconds)?;
+        Ok(match (TEXTURES[nth].2, shown.unlit[nth].get()) {
+            (Make::Lit(make), _) => make(&shown.volume, self.fluid.to_light(moment), whole),
+            (Make::Unlit(_), Some(made)) => made.clone(),
+            (Make::Unlit(make), None) => {
+                let made = make(&shown.volume, whole);
+                shown.unlit[nth].get_or_init(|| made).clone()
+            }
+        })
     }
+
+    fn shown(&self, seconds: f64) -> Result<Arc<Shown>> {
+        let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(shown) = recent().iter().find(|it| it.seconds == seconds) {
+            return Ok(shown.clone());
+        }
+        let volume = self.fluid.simulation.at(seconds)?;
+        let (shown, mut recent) =
+            (Arc::new(Shown { seconds, volume, unlit: Default::default() }), recent());
+        recent.push_front(shown.clone());
+        recent.truncate(rayon::current_num_threads());
+        Ok(shown)
+    }
+}
+
+fn gas(volume: &Volume, light: Vec3, whole: Window) -> Texture {
+    texture(
+        whole,
+        [&volume.soot, &volume.heat, &volume.fuel, &volume.depth_toward(light)],
+        [1.0; 4],
+    )
+}
+
+fn velocity(volume: &Volume, whole: Window) -> Texture {
+    let ([x, y, z], cell) = (volume.velocity(), 2.0 * volume.grid.cell);
+    texture(whole, [&x, &y, &z, &Field::zero(x.window)], [cell; 4])
 }
 
 fn rest(volume: &Volume, set: usize, whole: Window) -> Texture {
