@@ -7,8 +7,9 @@ use rayon::prelude::*;
 
 use super::window::{LANES, Window};
 
-/// Less work than this is not worth handing to another thread.
-const CELLS_PER_TASK: usize = 1 << 15;
+/// Less work than this is not worth handing to another thread. Tests have small grids, and share
+/// out every plane.
+const CELLS_PER_TASK: usize = if cfg!(debug_assertions) { 1 } else { 1 << 15 };
 
 /// Evaluates an expression with the current back end's token.
 macro_rules! with_vectors {

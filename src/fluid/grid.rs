@@ -55,7 +55,7 @@ impl Grid {
     }
 
     /// The most that a solver holds.
-    pub(super) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         self.window.cells() * BYTES_PER_CELL as usize
     }
 

@@ -8,17 +8,15 @@ use rayon::prelude::*;
 use super::effect::{chain_to, extends_chain};
 use super::layers::Nesting;
 use super::model::LoadedModel;
-use super::{Job, builtin, builtins};
+use super::{Fluids, Job, builtin, builtins};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::files::{Cache, Files, Location};
-use crate::fluid::Simulation;
 use crate::frontends::frames;
 use crate::picture::{Shape, Texture};
 use crate::recipe::{self, Content, Expansion, Node, Override};
 
 /// What is kept of textures, and again of meshes, that no job is using.
 const IDLE_BYTES: usize = 96 << 20;
-const IDLE_FLUID_BYTES: usize = 256 << 20;
 
 /// What one batch has read. It takes each file to stay as it was first seen.
 #[derive(Clone)]
@@ -28,8 +26,7 @@ pub struct Library {
     /// These two go by content, not by name.
     pub textures: Arc<Cache<(blake3::Hash, Shape), Result<Texture>>>,
     pub(super) models: Arc<Cache<blake3::Hash, Result<Arc<LoadedModel>>>>,
-    /// By all that decides them, so a new look finds its simulation done.
-    pub(super) fluids: Arc<Cache<blake3::Hash, Arc<Simulation>>>,
+    pub fluids: Fluids,
 }
 
 /// A job that could not be made.
@@ -50,15 +47,12 @@ impl Library {
         let models = Cache::with_budget(IDLE_BYTES, |model: &Result<Arc<LoadedModel>>| {
             model.as_ref().map_or(0, |model| model.bytes_held_alone())
         });
-        let fluids = Cache::with_budget(IDLE_FLUID_BYTES, |fluid: &Arc<Simulation>| {
-            if Arc::strong_count(fluid) == 1 { fluid.bytes() } else { 0 }
-        });
         Self {
             files: Files::default(),
             nesting: Nesting::default(),
             textures: textures.into(),
             models: models.into(),
-            fluids: fluids.into(),
+            fluids: Fluids::default(),
         }
     }
 

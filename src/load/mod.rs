@@ -32,6 +32,7 @@ use rustc_hash::FxHashMap;
 pub use self::builtin::{Builtin, builtin, builtins};
 pub use self::effect::is_effect;
 pub use self::effect_texture::EffectTexture;
+pub use self::fluid::Fluids;
 pub use self::job::{Job, Loaded};
 pub use self::library::{Failure, Library, stem_of};
 pub use self::material::SEED;

@@ -45,6 +45,11 @@ impl Layout {
         Self { large_levels: u32::from(!small.decodes_within(SMALL_TEXTURE_BYTES)), ..small }
     }
 
+    /// For texels that are stored as they are read, however many there are.
+    pub(super) fn already_decoded(self) -> Self {
+        Self { large_levels: 0, ..self }
+    }
+
     /// The top level stays where it is.
     pub(super) fn with_mipmaps(self) -> Self {
         let mut layout = Self { levels: self.all_levels(), large_levels: 0, ..self };

@@ -157,7 +157,7 @@ impl Texture {
         runs: impl IntoIterator<Item = [u32; 3]>,
         mut fill: impl FnMut([u32; 3], &mut [Texel]),
     ) -> Self {
-        let layout = Layout::new(Shape::Volume, [width, height], depth);
+        let layout = Layout::new(Shape::Volume, [width, height], depth).already_decoded();
         let mut top = Levels::blank(layout, Format::RGBA_FLOAT, 0..layout.top_len() as usize);
         let texels: &mut [Texel] = bytemuck::cast_slice_mut(&mut top.words);
         for first @ [u, v, w] in runs {

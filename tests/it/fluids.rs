@@ -32,11 +32,11 @@ fn frame(atlas: &image::RgbaImage, nth: u32) -> image::RgbaImage {
 
 #[test]
 fn threads_and_back_end_change_no_byte() {
-    // Large enough that threads share each pass, with a moment between steps.
+    // The second frame falls between steps.
     let recipe = format!(
-        "{SETTING}\ntime = {{ frames = 4, duration = 0.2, loop = false }}\n[fluid]\ncells = 48\n\
-         size = [2, 2, 1.3]\nsteps = 10\nfloor = true\nexpansion = 1\nemitters.it = {{ shape = 'box', \
-         size = [1.8, 1.8, 1], fuel = 1, spin = 2 }}\n[variants]\nlight.params._Show = 2\nrest.params._Show = 4"
+        "{SETTING}\ntime = {{ frames = 2, duration = 0.3, loop = false }}\n[fluid]\ncells = 16\n\
+         size = [2, 2, 1]\nsteps = 10\nfloor = true\nexpansion = 1\n\
+         emitters.it = {{ shape = 'box', size = [1.5, 1.5, 0.8], fuel = 1, spin = 2 }}"
     );
     let bakes = [("1", "portable"), ("2", "avx2"), ("5", "")].map(|(threads, backend)| {
         let project = project();
@@ -125,10 +125,25 @@ impl Progress for Steps {
 }
 
 #[test]
+fn baking_again_with_a_new_look_takes_no_step() {
+    let project = project();
+    project.write("a.toml", recipe("time.frames = 4", ""));
+    let mut bake = Bake::new([project.path("a.toml")], project.path("out"));
+    let mut steps_with = |key, value: u32| {
+        let steps = Steps(AtomicUsize::new(0), usize::MAX);
+        assert!(bake.set(key, value).unwrap().run(&steps).unwrap().is_success());
+        steps.0.into_inner()
+    };
+    assert!(steps_with("seed", 1) > 0);
+    assert_eq!(steps_with("params._Show", 2), 0);
+    assert!(steps_with("seed", 2) > 0);
+}
+
+#[test]
 fn a_warm_up_shows_its_progress_and_can_be_cancelled() {
     let (project, steps) = (project(), Steps(AtomicUsize::new(0), 3));
     project.write("a.toml", recipe("", "").replace("warm_up = 0.5", "warm_up = 1000"));
-    Bake::new([project.path("a.toml")], project.path("out")).run(&steps);
+    Bake::new([project.path("a.toml")], project.path("out")).run(&steps).unwrap();
     assert_eq!(steps.0.into_inner(), 3);
     assert!(!project.path("out/a.png").exists());
 }

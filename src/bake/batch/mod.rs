@@ -39,7 +39,7 @@ use self::inputs::Inputs;
 use self::task::Task;
 use super::Progress;
 use crate::diagnostic::Diagnostic;
-use crate::load::Library;
+use crate::load::{Fluids, Library};
 use crate::recipe::Override;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,6 +64,8 @@ pub struct Options {
     pub deny_warnings: bool,
     pub shard: Option<Shard>,
     pub depfile: Option<PathBuf>,
+    /// What earlier runs with these options simulated.
+    pub fluids: Fluids,
 }
 
 /// What became of a bake.
@@ -117,7 +119,8 @@ pub fn run(options: &Options, pool: &ThreadPool, progress: &dyn Progress) -> Rep
 
 /// The shard's tasks. Those that need no shading are already over.
 fn prepare(options: &Options, pool: &ThreadPool) -> (Vec<Task>, Folder) {
-    let library = Library::new();
+    let mut library = Library::new();
+    library.fluids = options.fluids.clone();
     let jobs_of = |paths: &[PathBuf]| pool.install(|| list(paths, &options.overrides, &library));
     let listed = jobs_of(&options.paths);
     let folder = Folder::new(&options.out, Inputs::of(&listed, &options.overrides));

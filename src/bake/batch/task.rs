@@ -50,11 +50,11 @@ impl Task {
         Ok(())
     }
 
-    /// Roughly the memory that its frames and its mesh need.
+    /// Roughly the memory that its frames and its mesh or fluid need.
     pub fn bytes(&self) -> u64 {
         self.job.as_ref().map_or(0, |job| {
             let [width, height] = job.recipe.frame.cell();
-            4 * width as u64 * height as u64 * self.frames as u64 + job.mesh_bytes()
+            4 * width as u64 * height as u64 * self.frames as u64 + job.shape_bytes()
         })
     }
 

@@ -1,12 +1,14 @@
 //! A recipe's `[fluid]` as a simulation, which a material reads.
 
 mod feed;
+mod kept;
 mod view;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use self::feed::Feed;
+pub use self::kept::Fluids;
 use super::Loader;
 use super::job::digest_of;
 use super::material::LoadedMaterial;
@@ -105,7 +107,7 @@ impl FluidSource {
         let (&Self { grid, clock, .. }, seed) = (self, recipe.seed.unwrap_or(0).cast_unsigned());
         let setup = Setup { settings, grid, clock, sources, seed };
         let make = || Arc::new(Simulation::new(setup, loader.pool.current_num_threads()));
-        let simulation = loader.library.fluids.get(&self.digest, make);
+        let simulation = loader.library.fluids.0.get(&self.digest, make);
         let fluid = scene::Fluid { simulation, transform: Arc::new(Pose(recipe.scene.clone())) };
         fluid.provide(material, |name| reflection.used.contains(name));
         Ok(())
@@ -125,6 +127,10 @@ impl FluidSource {
             unread.push(("fluid".into(), reason.into()));
         }
         unread.extend(view::unread(recipe));
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.grid.bytes() as u64
     }
 
     pub fn staged(&self, recipe: &Recipe, material: Material) -> (Camera, Vec<Draw>) {

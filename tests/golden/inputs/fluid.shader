@@ -30,7 +30,7 @@ Shader "Fluid"
                 if (_Show == 1) return float4(saturate(gas.x), saturate(4 * gas.w), all(p > _FluidMin.xyz && p < _FluidMax.xyz) * 0.1, 1);
                 if (_Show == 2) return float4(4 * Read(_FluidLight, p).xyw, 1);
                 if (_Show == 3) return saturate(float4(abs(Read(_FluidVelocity, p).xy), Read(_FluidGap, p).x, 1));
-                if (_Show == 4) return float4(frac(2 * (p + a.xyz * a.w + b.xyz * b.w).xy), 0, 1);
+                if (_Show == 4) return saturate(float4(-30 * float2(a.y, b.y), 0.2 * a.w, 1));
                 float3 sum = 0;
                 for (float depth = -0.9; depth < 1; depth += 0.15) sum += Read(_FluidGas, PointAt(i.uv, depth)).zyx;
                 return float4(1 - exp(-0.2 * sum), 1);
