@@ -89,7 +89,8 @@ impl Grid {
 
     /// A window to simulate, with room round `needed` for gas that moves so many cells a step.
     pub(super) fn window_round(&self, needed: Window, reach: f32) -> Window {
-        let margin = (MARGIN * self.longest_side()).max(reach + 2.0).ceil() as i32;
+        let margin =
+            (reach + 2.0).clamp(MARGIN * self.longest_side(), self.longest_side()).ceil() as i32;
         needed.grown(margin).intersection(self.window).unwrap_or(self.window)
     }
 
