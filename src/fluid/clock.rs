@@ -9,7 +9,7 @@ const LEAST_LOOP_WARM_UP: f64 = 0.5;
 /// Cells times steps.
 const MAX_WORK: f64 = (1_u64 << 33) as f64;
 const MAX_STEPS: f64 = 100_000.0;
-/// A one-shot is gone by this much of its clip, since its last frame falls short of the end.
+/// A one-shot is gone by this much of its clip, if its last frame falls short of the end.
 const GONE_BY: f64 = 31.0 / 32.0;
 /// A moment this close to a step, in steps, is on it.
 const ON_A_STEP: f64 = 1e-3;
@@ -29,6 +29,7 @@ pub struct Clock {
     pace: f64,
     /// The last fraction of the clip, over which the gas thins to nothing.
     fade: f64,
+    gone_by: f64,
 }
 
 impl Clock {
@@ -64,6 +65,7 @@ impl Clock {
             start,
             pace: duration / clip,
             fade: if time.looping { 0.0 } else { fluid.fade },
+            gone_by: if time.include_end { 1.0 } else { GONE_BY },
             duration,
         })
     }
@@ -114,7 +116,7 @@ impl Clock {
         if self.fade == 0.0 {
             return 1.0;
         }
-        let left = ((1.0 - self.progress(seconds) / GONE_BY) / self.fade).clamp(0.0, 1.0);
+        let left = ((1.0 - self.progress(seconds) / self.gone_by) / self.fade).clamp(0.0, 1.0);
         let eased = left * left * (3.0 - 2.0 * left);
         // Thick smoke stays opaque until little of it is left.
         (eased * eased) as f32

@@ -64,7 +64,7 @@ impl Job {
         let mut recipe = Recipe::read(&expansion.name, Arc::new(tree))?;
         effect.shader.settle(&mut recipe);
         let assembly = AssemblySource::find(library, &effect, &mut recipe, depth)?.map(Box::new);
-        let fluid = FluidSource::find(&mut library.files, &mut recipe, &effect.defaults, followed)?;
+        let fluid = FluidSource::find(&mut library.files, &mut recipe, followed)?;
         let layers = layers::find(library, &mut recipe, depth)?;
         let particles = match fluid {
             None => ParticleSource::find(&mut recipe, &effect.defaults)?,
@@ -181,10 +181,10 @@ impl Job {
         for layer in &mut self.layers {
             has_changed |= layer.job.coarsen_fluids(cells);
         }
-        let Self { recipe, library, particles, fluid: Some(fluid), .. } = self else {
+        let Self { recipe, library, fluid: Some(fluid), .. } = self else {
             return has_changed;
         };
-        let Some(coarse) = fluid.coarsened(cells, library, recipe, particles.as_ref()) else {
+        let Some(coarse) = fluid.coarsened(cells, library, recipe) else {
             return has_changed;
         };
         (**fluid, *recipe) = coarse;

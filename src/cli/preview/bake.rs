@@ -30,7 +30,8 @@ impl Baker {
         draft.saved(workspace)?;
         folders.admit(&folders.out)?;
         let (paths, overrides) = (vec![draft.file.clone()], overrides.clone());
-        let options = Options { paths, overrides, out: folders.out.clone(), ..Options::default() };
+        let (out, fluids) = (folders.out.clone(), workspace.library().fluids);
+        let options = Options { paths, overrides, out, fluids, ..Options::default() };
         let _turn = self.turn.lock();
         let report = batch::run(&options, pool, &Meter::new(stream));
         let files = report.outcomes.iter().flat_map(|outcome| outcome.files.clone());

@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::fluid::{Ball, Source};
 use crate::load::particles::ParticleSource;
 use crate::recipe::fluid::EmitterShape;
-use crate::recipe::{self, Duration, Node, Recipe};
+use crate::recipe::{self, Duration, Recipe};
 use crate::scene::Material;
 
 #[derive(Clone)]
@@ -17,13 +17,8 @@ pub struct Feed {
 }
 
 impl Feed {
-    /// Bursts alone make the clip a one-shot, unless it says. `defaults` are the effect's own.
-    pub fn find(
-        recipe: &mut Recipe,
-        fluid: &recipe::Fluid,
-        clip: f64,
-        defaults: &Node,
-    ) -> Result<Option<Self>> {
+    /// Bursts alone make the clip a one-shot, unless it says.
+    pub fn find(recipe: &mut Recipe, fluid: &recipe::Fluid, clip: f64) -> Result<Option<Self>> {
         let fed = fluid.emitters.iter().find(|(_, it)| it.shape == EmitterShape::Particles);
         match (fed, &recipe.particles) {
             (Some((name, _)), None) => {
@@ -41,7 +36,8 @@ impl Feed {
         own.scene = recipe::Scene::default();
         own.time.start *= seconds / clip;
         (own.time.duration, own.time.fps) = (Some(Duration::Seconds(seconds)), None);
-        let particles = ParticleSource::find(&mut own, defaults)?;
+        let particles =
+            ParticleSource::find(&mut own, recipe.tree().expect("it was read from one"))?;
         recipe.time.looping = own.time.looping;
         Ok(particles.map(|particles| Self { recipe: own, particles }))
     }

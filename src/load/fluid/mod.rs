@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 use self::feed::Feed;
 pub use self::kept::Fluids;
-use super::Loader;
 use super::job::digest_of;
 use super::material::LoadedMaterial;
 use super::model::ModelSource;
+use super::{Library, Loader};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::Files;
 use crate::fluid::{Clock, Grid, Setup, Simulation, Source};
@@ -46,11 +46,10 @@ pub fn follow_parameters(tree: &mut Node, offered: &[Parameter]) -> Result<BTree
 }
 
 impl FluidSource {
-    /// Settles what `recipe.time` leaves open, and checks the limits. `defaults` are the effect's own.
+    /// Settles what `recipe.time` leaves open, and checks the limits.
     pub fn find(
         files: &mut Files,
         recipe: &mut Recipe,
-        defaults: &Node,
         followed: BTreeSet<String>,
     ) -> Result<Option<Self>> {
         let Some(fluid) = &recipe.fluid.clone() else { return Ok(None) };
@@ -61,7 +60,7 @@ impl FluidSource {
         let given = recipe.time.seconds().filter(|_| recipe.time.has_length());
         let clip = given.or(fluid.duration).unwrap_or(DEFAULT_SECONDS);
         recipe.time.duration = Some(Duration::Seconds(clip));
-        let feed = Feed::find(recipe, fluid, clip, defaults)?;
+        let feed = Feed::find(recipe, fluid, clip)?;
         recipe.check("time", recipe.time.validate())?;
         let grid = recipe.check("fluid", Grid::new(fluid))?;
         let clock = recipe.check("fluid", Clock::new(fluid, &grid, &recipe.time, clip))?;
@@ -80,6 +79,20 @@ impl FluidSource {
         let digests = digests.chain(feed.as_ref().map(Feed::digest));
         let digest = digest_of(&(fluid, clock, recipe.seed, is_mesh), digests);
         Ok(Some(Self { grid, clock, meshes, feed, digest, followed }))
+    }
+
+    /// On a grid of `cells`, if that is coarser and most of its own steps are yet to be taken.
+    pub fn coarsened(
+        &self,
+        cells: u32,
+        library: &Library,
+        recipe: &Recipe,
+    ) -> Option<(Self, Recipe)> {
+        let is_far = library.fluids.0.peek(&self.digest).is_some_and(|it| it.is_half_done());
+        let mut recipe = recipe.clone();
+        recipe.fluid.as_mut().filter(|it| it.cells > cells && !is_far)?.cells = cells;
+        let coarse = Self::find(&mut library.files.clone(), &mut recipe, self.followed.clone());
+        Some((coarse.ok()??, recipe))
     }
 
     /// Gives a material the fluid's textures and uniforms.

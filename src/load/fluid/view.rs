@@ -22,6 +22,8 @@ pub fn staged(grid: &Grid, recipe: &Recipe, material: Material) -> (Camera, Vec<
     let [wide, deep] = if turns { [half.x.max(half.z); 2] } else { [half.x, half.z] };
     let (sine, cosine) = libm::sincosf(camera.pitch.unwrap_or(0.0).to_radians());
     let tall = Vec2::new(half.y * cosine, deep * sine).length();
+    // On a floor it spreads most of the way to the near edge.
+    let tall = if grid.floor { tall.max(half.y * cosine + 0.75 * deep * sine.abs()) } else { tall };
     let is_floor_on_edge = grid.floor && camera.pitch.is_none();
     let margin = if is_floor_on_edge { FLOOR_MARGIN } else { 0.0 };
     let margin = if recipe.gives("scene.camera.margin") { camera.margin } else { margin };

@@ -110,17 +110,24 @@ pub fn allow_following(recipe: &mut schemars::Schema) {
     table.remove("$schema");
     let follow = json!({ "anyOf": [{ "type": "string", "pattern": "^_" }, table] });
     recipe.pointer_mut("/definitions").expect("a recipe has tables")["Follow"] = follow;
+    let definitions = recipe.get("definitions").cloned().unwrap_or_default();
     for table in ["Fluid", "FluidEmitter"] {
         let keys = recipe.pointer_mut(&format!("/definitions/{table}/properties"));
-        widen_numbers(keys.expect("they are in a recipe"));
+        widen_numbers(keys.expect("they are in a recipe"), &definitions);
     }
 }
 
 /// A number keeps its limits and its description, and gains the other forms.
-fn widen_numbers(schema: &mut Value) {
+fn widen_numbers(schema: &mut Value, definitions: &Value) {
+    // Other tables share the definitions of animation keys, so these get copies.
+    let shared =
+        schema.get("$ref").and_then(Value::as_str).and_then(|it| it.strip_prefix("#/definitions/"));
+    if let Some(curve) = shared.filter(|name| name.starts_with("Curve")) {
+        *schema = definitions[curve].clone();
+    }
     match schema {
         Value::Object(about) => {
-            about.values_mut().for_each(widen_numbers);
+            about.values_mut().for_each(|it| widen_numbers(it, definitions));
             let is_number =
                 |it: &Value| [it, &it[0]].iter().any(|it| *it == "number" || *it == "integer");
             if about.get("type").is_some_and(is_number) {
@@ -129,7 +136,7 @@ fn widen_numbers(schema: &mut Value) {
                 about.insert("anyOf".into(), forms);
             }
         }
-        Value::Array(items) => items.iter_mut().for_each(widen_numbers),
+        Value::Array(items) => items.iter_mut().for_each(|it| widen_numbers(it, definitions)),
         _ => {}
     }
 }

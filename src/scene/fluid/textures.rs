@@ -52,11 +52,15 @@ impl Textures {
     ) -> Vec<(String, TextureBinding)> {
         let shared = Arc::new(Self { fluid: fluid.clone(), recent: Mutex::default() });
         let binding = |nth: usize| {
-            let ((name, halvings, _), shared) = (TEXTURES[nth], shared.clone());
+            let ((name, halvings, make), shared) = (TEXTURES[nth], shared.clone());
             let whole = (0..halvings).fold(fluid.simulation.grid().window, |it, _| it.halved());
             let at = Arc::new(move |moment: &Moment| shared.texture(nth, whole, moment));
             let texture = Texture::clamped_volume(whole.high.as_uvec3().into(), [], |_, _| {});
-            (name.to_owned(), TextureBinding { texture, animation: Some((&[Driver::Time], at)) })
+            let drivers: &[_] = match make {
+                Make::Lit(_) => &[Driver::Time, Driver::Light],
+                Make::Unlit(_) => &[Driver::Time],
+            };
+            (name.to_owned(), TextureBinding { texture, animation: Some((drivers, at)) })
         };
         (0..TEXTURES.len()).filter(|&nth| is_read(TEXTURES[nth].0)).map(binding).collect()
     }
