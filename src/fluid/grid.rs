@@ -70,11 +70,11 @@ impl Grid {
     }
 
     /// From the world. The centre of cell 0 is at 0.5.
-    pub fn to_cells(&self, point: Vec3) -> Vec3 {
+    pub fn to_cells(self, point: Vec3) -> Vec3 {
         (point - self.centre() + self.extent() / 2.0) / self.cell
     }
 
-    pub fn to_world(&self, cells: Vec3) -> Vec3 {
+    pub fn to_world(self, cells: Vec3) -> Vec3 {
         cells * self.cell - self.extent() / 2.0 + self.centre()
     }
 

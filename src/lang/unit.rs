@@ -77,10 +77,6 @@ impl Usage<'_> {
         self.is_among(member, &self.uses.written_members)
     }
 
-    pub fn calls(&self, function: &str) -> bool {
-        self.is_among(function, &self.uses.called)
-    }
-
     fn is_among(&self, name: &str, names: &FxHashSet<Name>) -> bool {
         self.texts.find(name).is_some_and(|name| names.contains(&name))
     }

@@ -37,7 +37,7 @@ fn godots_settings_are_listed() {
     let piece = Source::new("test", GODOT).place(0..GODOT.len());
     assert_eq!(shader_type(&piece).unwrap().text(), "spatial");
     let usage = unit.usage("fragment");
-    assert!(usage.writes("ALPHA") && usage.mentions("TIME") && usage.calls("mark"));
+    assert!(usage.writes("ALPHA") && usage.mentions("TIME"));
     assert!(!usage.writes("TIME") && !usage.mentions("grain"));
 }
 
