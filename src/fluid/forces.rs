@@ -120,44 +120,51 @@ fn tidy<S: Simd>(level: f32x16<S>) -> f32x16<S> {
     level.simd_lt(TRACE).select(f32x16::splat(level.simd, 0.0), level.min(MOST_GAS))
 }
 
-/// `curl` gets its three components and its length.
-pub fn measure_curl(velocity: &[Field; 3], curl: &mut [Field; 4]) {
-    let ([u, v, w], window) = (velocity, velocity[0].window);
-    let [x, y, z] = window.strides();
-    each_plane(curl.each_mut(), [Ghosts::SAME; 4], |start, curl| {
+#[inline(always)]
+fn curl<S: Simd>(
+    simd: S,
+    [u, v, w]: &[Field; 3],
+    at: usize,
+    [x, y, z]: [usize; 3],
+) -> [f32x16<S>; 3] {
+    [
+        w.slope(simd, at, y) - v.slope(simd, at, z),
+        u.slope(simd, at, z) - w.slope(simd, at, x),
+        v.slope(simd, at, x) - u.slope(simd, at, y),
+    ]
+}
+
+/// The length of the curl.
+pub fn measure_vorticity(velocity: &[Field; 3], vorticity: &mut Field) {
+    let (window, strides) = (vorticity.window, vorticity.window.strides());
+    each_plane([vorticity], [Ghosts::SAME], |start, [vorticity]| {
         with_vectors!(simd => for at in vectors_of(window) {
-            let here = start + at;
-            let a = w.slope(simd, here, y) - v.slope(simd, here, z);
-            let b = u.slope(simd, here, z) - w.slope(simd, here, x);
-            let c = v.slope(simd, here, x) - u.slope(simd, here, y);
-            store(a, curl[0], at);
-            store(b, curl[1], at);
-            store(c, curl[2], at);
-            store((a * a + b * b + c * c).sqrt(), curl[3], at);
+            let [a, b, c] = curl(simd, velocity, start + at, strides);
+            store((a * a + b * b + c * c).sqrt(), vorticity, at);
         });
     });
 }
 
-/// Adds buoyancy, Fedkiw's vorticity confinement and `push`, then drag. `gust` is the change in the wind.
+/// Adds buoyancy, Fedkiw's vorticity confinement and `push`, then drag. `gust` is the change in the
+/// wind. `push` is used up.
 pub fn accelerate(
     velocity: &mut [Field; 3],
     [soot, heat, fuel]: &Gas,
-    curl: &[Field; 4],
-    push: &[Field; 3],
+    vorticity: &Field,
+    push: &mut [Field; 3],
     rates: &Rates,
     gust: Vec3,
     floor: bool,
 ) {
     let window = soot.window;
     let strides = window.strides();
-    each_plane(velocity.each_mut(), velocity_ghosts(floor), |start, velocity| {
+    each_plane(push.each_mut(), velocity_ghosts(floor), |start, push| {
         with_vectors!(simd => for at in vectors_of(window) {
             let here = start + at;
             let (soot, heat) = (soot.load(simd, here), heat.load(simd, here));
-            let (mut spin, mut toward) = ([soot; 3], [soot; 3]);
+            let (spin, mut toward) = (curl(simd, velocity, here, strides), [soot; 3]);
             for axis in 0..3 {
-                spin[axis] = curl[axis].load(simd, here);
-                toward[axis] = curl[3].slope(simd, here, strides[axis]);
+                toward[axis] = vorticity.slope(simd, here, strides[axis]);
             }
             let squared = toward[0] * toward[0] + toward[1] * toward[1] + toward[2] * toward[2];
             // Clear air is left to settle.
@@ -165,15 +172,16 @@ pub fn accelerate(
             let swirl = presence * rates.swirl / (squared + 1e-12).sqrt();
             for axis in 0..3 {
                 let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
-                let mut speed = load(simd, velocity[axis], at) + push[axis].load(simd, here);
+                let mut speed = velocity[axis].load(simd, here) + load(simd, push[axis], at);
                 speed += (toward[next] * spin[last] - toward[last] * spin[next]) * swirl;
                 if axis == 1 {
                     speed += heat * rates.buoyancy - soot * rates.weight;
                 }
                 let wind = rates.wind[axis];
                 let speed = (speed + (gust[axis] - wind)) * rates.speed_kept + wind;
-                store(speed.max(-rates.top_speed).min(rates.top_speed), velocity[axis], at);
+                store(speed.max(-rates.top_speed).min(rates.top_speed), push[axis], at);
             }
         });
     });
+    std::mem::swap(velocity, push);
 }

@@ -23,7 +23,11 @@ impl Volume {
         let axis = light.abs().max_position();
         let swept =
             |soot: &Field| sweep(soot, swapped(light.to_array(), axis).into(), self.grid.cell);
-        if axis == 2 { swept(&self.soot) } else { turned(&swept(&turned(&self.soot, axis)), axis) }
+        if axis == 2 {
+            return swept(&self.soot);
+        }
+        let depth = swept(&turned(&self.soot, axis));
+        turned(&depth, axis)
     }
 
     /// Half as fine as the gas: the depth toward the sky, the glow from near and from far, and the
@@ -31,7 +35,8 @@ impl Volume {
     pub fn surroundings(&self) -> [Field; 4] {
         let mut glow = self.heat.clone();
         glow.values.iter_mut().for_each(|heat| *heat *= *heat);
-        let [soot, glow] = [&self.soot, &glow].map(halved);
+        glow = halved(&glow);
+        let soot = halved(&self.soot);
         let reach = |fraction: f32| fraction * self.grid.longest_side() / 2.0;
         let cone = blurred(&soot, [reach(SKY_CONE), 0.0, reach(SKY_CONE)]);
         let sky = turned(&sweep(&turned(&cone, 1), Vec3::Z, 2.0 * self.grid.cell), 1);

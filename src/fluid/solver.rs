@@ -60,7 +60,7 @@ struct State {
 
 /// What is made anew in each step.
 struct Room {
-    curl: [Field; 4],
+    spare: Field,
     multigrid: Multigrid,
     // The rest are half as fine.
     push: [Field; 3],
@@ -114,8 +114,8 @@ impl Solver {
                 self.occupied,
             );
         }
-        forces::burn(gas, aged, &rates, expansion, &mut room.curl[0]);
-        restrict(&room.curl[0], 1.0, &mut room.presence, Ghosts::ZERO);
+        forces::burn(gas, aged, &rates, expansion, &mut room.spare);
+        restrict(&room.spare, 1.0, &mut room.presence, Ghosts::ZERO);
         self.occupied = room.presence.occupied().map(Window::doubled);
 
         room.stir(setup, step, rates.stirring);
@@ -124,8 +124,8 @@ impl Solver {
         }
         // The flow has done its work, and is free until the projection.
         room.push.iter().zip(&mut *flow).for_each(|(push, fine)| prolong(push, fine, Ghosts::SAME));
-        forces::measure_curl(velocity, &mut room.curl);
-        forces::accelerate(velocity, gas, &room.curl, flow, &rates, gust, floor);
+        forces::measure_vorticity(velocity, &mut room.spare);
+        forces::accelerate(velocity, gas, &room.spare, flow, &rates, gust, floor);
         project(velocity, &mut room.multigrid, floor, flow);
         Ok(self.snapshot())
     }
@@ -209,7 +209,7 @@ impl Snapshot {
 impl Room {
     fn new(window: Window, setup: &Setup) -> Self {
         Self {
-            curl: Field::zeros(window),
+            spare: Field::zero(window),
             multigrid: Multigrid::new(window, setup.grid.has_floor_under(window)),
             push: Field::zeros(window.halved()),
             presence: Field::zero(window.halved()),

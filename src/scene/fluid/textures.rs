@@ -83,11 +83,10 @@ impl Textures {
         if let Some(shown) = recent().iter().find(|it| it.seconds == seconds) {
             return Ok(shown.clone());
         }
+        recent().truncate(rayon::current_num_threads() - 1);
         let volume = self.fluid.simulation.at(seconds)?;
-        let (shown, mut recent) =
-            (Arc::new(Shown { seconds, volume, unlit: Default::default() }), recent());
-        recent.push_front(shown.clone());
-        recent.truncate(rayon::current_num_threads());
+        let shown = Arc::new(Shown { seconds, volume, unlit: Default::default() });
+        recent().push_front(shown.clone());
         Ok(shown)
     }
 }
