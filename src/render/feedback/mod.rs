@@ -20,7 +20,8 @@ const MAX_STEPS: usize = 36_000;
 const MAX_SIDE: usize = 4096;
 /// What the kept states may take together, unless they are fewer than the least number.
 const KEPT_BYTES: usize = 256 << 20;
-const KEPT_STATES: [usize; 2] = [4, 256];
+/// The least and the most. Fresh memory costs as much as a light step, and a dropped state's is reused.
+const KEPT_STATES: [usize; 2] = [4, 64];
 
 /// Buffers that have been started.
 struct Run {

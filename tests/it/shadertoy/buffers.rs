@@ -1,3 +1,5 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use super::*;
 
 const SHOW: &str = "color = texelFetch(iChannel0, ivec2(at), 0) / 255.0;";
@@ -130,4 +132,23 @@ fn only_buffers_with_a_past_are_held_to_the_limit_on_steps() {
     let clock = tab("Buffer A", "color = vec4(iFrame - 42000);", &[]);
     let project = project_with(&[reading("Image", SHOW, "Buffer A"), clock]);
     assert_eq!(reds(&bake(&project, "fx.json", "time.start = 700")), [0, 15, 30, 45]);
+}
+
+#[test]
+fn a_long_warm_up_reports_its_steps_and_can_be_cancelled() {
+    struct Impatient(AtomicUsize);
+    impl flipbake::Progress for Impatient {
+        fn simulate(&self, done: usize, steps: usize) {
+            assert_eq!(steps, 30_000);
+            self.0.store(done, Ordering::Relaxed);
+        }
+
+        fn is_cancelled(&self) -> bool {
+            self.0.load(Ordering::Relaxed) >= 10
+        }
+    }
+    let (project, progress) = (counter(), Impatient(AtomicUsize::new(0)));
+    let mut bake = flipbake::Bake::new([project.path("fx.json")], project.path("out"));
+    bake.set("time.start", 500).unwrap().set("frame.size", 4).unwrap().run(&progress).unwrap();
+    assert_eq!((progress.0.into_inner(), project.exists("out/fx.png")), (10, false));
 }
