@@ -5,6 +5,8 @@ float2 flipbake_Size;
 // The mesh is a quad that fills the picture, so pixel centres are known exactly.
 bool flipbake_FillsFrame;
 bool flipbake_IsParticle;
+// The particle is drawn as light, with no alpha, so it fades by dimming.
+bool flipbake_IsGlowingParticle;
 // The shader's colours are in sRGB, and the target holds linear light.
 bool flipbake_IsLinear;
 
@@ -33,5 +35,7 @@ float4 flipbake_Fragment(flipbake_Point at, bool front : SV_IsFrontFace) : SV_Ta
     float4 color = flipbake_Shade(float4(uv, 0, 1), at.color, float4(at.normal, 0), at.position);
     if (flipbake_IsLinear)
         color.rgb = color.rgb <= 0.04045 ? color.rgb / 12.92 : pow((color.rgb + 0.055) / 1.055, 2.4);
+    if (flipbake_IsGlowingParticle)
+        color.rgb *= at.color.a;
     return flipbake_IsParticle ? color * at.color : color;
 }

@@ -72,6 +72,9 @@ impl FragmentShader {
             state.cull = Cull::Off;
             (state.depth_test, state.depth_write) = (Compare::Always, false);
         }
+        if uniforms::particles_glow(recipe) {
+            state.color_blend = Blend::add(BlendFactor::One, BlendFactor::OneMinusSrcColor);
+        }
         if recipe.frame.alpha_from != AlphaFrom::Shader {
             return Pass { shader: image.opaque(), state, grabs: Vec::new() };
         }

@@ -6,7 +6,7 @@ use super::pass::TabPass;
 use crate::frontends::interface;
 use crate::lang::Interface;
 use crate::picture::ColorSpace;
-use crate::recipe::Recipe;
+use crate::recipe::{AlphaFrom, Recipe};
 use crate::scene::{Control, Driver, Material, Parameter, Value};
 
 /// Steps a second.
@@ -75,6 +75,7 @@ pub fn provide(pass: &TabPass, is_buffer: bool, recipe: &Recipe, material: &mut 
         ("flipbake_Size".into(), Value::Constant([width, height, 0.0, 0.0])),
         ("flipbake_FillsFrame".into(), switch(is_buffer || fills_frame(recipe))),
         ("flipbake_IsParticle".into(), switch(!is_buffer && recipe.particles.is_some())),
+        ("flipbake_IsGlowingParticle".into(), switch(!is_buffer && particles_glow(recipe))),
         ("flipbake_IsLinear".into(), switch(!is_buffer && is_linear)),
         ("iChannelResolution".into(), Value::Keys { keys: sizes.into(), stride: 3, decode: None }),
     ];
@@ -90,7 +91,12 @@ pub fn provide(pass: &TabPass, is_buffer: bool, recipe: &Recipe, material: &mut 
         .extend(values.into_iter().filter(|(name, _)| !recipe.params.contains_key(name)));
 }
 
-pub fn fills_frame(recipe: &Recipe) -> bool {
+/// Alpha is taken from the finished frame, by when one particle's black would hide another.
+pub fn particles_glow(recipe: &Recipe) -> bool {
+    recipe.particles.is_some() && recipe.frame.alpha_from == AlphaFrom::Brightness
+}
+
+fn fills_frame(recipe: &Recipe) -> bool {
     let scene = recipe.own_scene();
     recipe.is_quad() && scene.is_at_rest() && scene.scale.at(0.0).each().iter().all(|&by| by > 0.0)
 }
