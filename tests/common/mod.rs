@@ -161,6 +161,6 @@ pub fn small_inputs(recipe: &str) -> Vec<String> {
     let baked = textures.into_iter().filter(|(_, is_baked)| *is_baked);
     (baked.map(|(name, _)| format!("params.{name}.size=32")))
         .chain(planet.then(|| "planet.resolution=12".into()))
-        .chain(fluid.then(|| "fluid={cells=16,steps=10}".into()))
+        .chain(fluid.then(|| "fluid={cells=16,steps=10,turbulence_size=0.8}".into()))
         .collect()
 }

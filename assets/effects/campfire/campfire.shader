@@ -60,13 +60,14 @@ Shader "Flipbake/Campfire"
                 look.density = _Smoke > 0 ? 8 : 0;
                 look.crispness = 0.01;
                 look.thinning = 0.3;
-                look.billows = 1.5;
-                look.wrinkles = 0.4;
-                look.detailSize = 0.18;
+                look.billows = 1.6;
+                look.wrinkles = 0.5;
+                look.detailSize = 0.17;
                 look.flames = 1.2;
                 look.heat = 0.72 * _Heat;
                 look.brightness = 125 / max(_Width, 0.3);
                 look.smolder = 5;
+                look.stride = 1.5;
 
                 FluidRay ray = FluidRayAt(i.uv);
                 FluidPixel pixel = MarchFluid(ray, look);

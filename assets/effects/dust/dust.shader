@@ -3,7 +3,7 @@ Shader "Flipbake/Dust"
 {
     Properties
     {
-        _Color ("Colour", Color) = (0.72, 0.64, 0.52, 1) // The dust's colour where the light falls on it.
+        _Color ("Colour", Color) = (0.7, 0.61, 0.49, 1) // The dust's colour where the light falls on it.
         _Density ("Density", Range(0.1, 3)) = 1 // Low is a haze, and high is nearly solid.
         _Rise ("Rise", Range(0, 1.5)) = 1 // How much it lifts as it spreads.
         _Turbulence ("Turbulence", Range(0, 3)) = 1 // How soon it breaks into wisps.
@@ -31,16 +31,16 @@ Shader "Flipbake/Dust"
 
             float4 frag(v2f_img i) : SV_Target
             {
-                float worn = Progress(0.35, 1, _FlipbakeClip.x);
+                float worn = Progress(0.25, 1, _FlipbakeClip.x);
                 FluidLook look = ColdFluidLook();
                 look.albedo = RecolorFlat(ToLinear(_Color.rgb));
-                look.density = 34 * _Density * pow(1 - worn, 1.5);
-                look.crispness = 0.012 + 0.05 * worn * worn;
+                look.density = 75 * _Density * pow(1 - worn, 2);
+                look.crispness = 0.03;
                 look.thinning = 0.15;
-                look.shadows = 3.2 + 4 * worn;
-                look.billows = 1.3;
-                look.wrinkles = 0.4;
-                look.detailSize = 0.19;
+                look.shadows = 1.5 + 4 * worn;
+                look.billows = 2.3 - worn;
+                look.detailSize = 0.15;
+                look.stride = 1 + worn;
                 return FluidTarget(MarchFluid(FluidRayAt(i.uv), look));
             }
             ENDCG

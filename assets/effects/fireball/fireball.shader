@@ -31,33 +31,38 @@ Shader "Flipbake/Fireball"
 
             sampler2D _FireGradient;
             float4 _SmokeColor, _FlipbakeClip;
-            float _Density, _Sparks;
+            float _Density, _Rise, _Sparks;
 
             float4 frag(v2f_img i) : SV_Target
             {
                 // Fresh soot is black, and it greys as it wears away.
                 float age = _FlipbakeClip.x, worn = Progress(0.5, 1, age);
                 FluidLook look = PlainFluidLook();
-                look.albedo = ToLinear(_SmokeColor.rgb) * lerp(0.09, 1, smoothstep(0.35, 0.85, age));
-                look.density = 70 * _Density * pow(1 - worn, 2);
+                look.albedo = ToLinear(_SmokeColor.rgb) * lerp(0.1, 1, smoothstep(0.42, 0.9, age));
+                look.density = 85 * _Density * pow(1 - worn, 2);
                 look.crispness = 0.07 + 0.4 * worn * worn;
                 look.thinning = 0.1;
                 look.shadows = 1 + 4 * worn * worn;
-                look.billows = 1.7 - 0.6 * worn;
-                look.wrinkles = 0.35;
-                look.detailSize = 0.19;
-                look.flames = 10;
-                look.heat = 0.53;
+                look.billows = 2.2 - 1.1 * worn;
+                look.detailSize = 0.15;
+                look.flames = 6;
+                look.heat = 0.56;
+                look.crust = 0.8;
                 look.brightness = 20;
                 look.smolder = 20;
                 look.glow = 10;
+                look.stride = 1 + 1.2 * worn;
 
                 FluidRay ray = FluidRayAt(i.uv);
                 FluidPixel pixel = MarchFluid(ray, look);
                 float2 burst = FluidSeen(ray.origin - float3(0, -0.8, 0)).xy;
-                float energy = 0;
-                [branch] if (age < 0.4) energy = 10 * SparkBurst(burst / 1.05, 2.4 * age + 0.06, (int)_Sparks, 0.25, 0.3, 0.5, 0.0022);
-                pixel.fire += energy * (1 - 0.9 * pixel.opacity) + 30 * EaseIn(1 - age / 0.08, 2) * Glare(length(burst * float2(1, burst.y < 0 ? 4 : 1.2)), 0.75);
+                float flash = 30 * EaseIn(1 - age / 0.08, 2) * Glare(length(burst * float2(1, burst.y < 0 ? 4 : 1.2)), 0.75), sparks = 0;
+                [branch] if (age < 0.4) sparks = 10 * SparkBurst(burst / 1.05, 2.4 * age + 0.06, (int)_Sparks, 0.25, 0.3, 0.5, 0.0022);
+                pixel.fire += flash + sparks * (1 - 0.9 * pixel.opacity);
+
+                // The air glows round it.
+                float away = length(FluidSeen(ray.origin - float3(0, 1.1 * _Rise * age - 0.7, 0)).xy) / (0.7 + 0.5 * age);
+                pixel.glow += 0.5 * AttackDecay(2 * age, 0.15, 2) * EaseIn(1 - away, 2) * (1 - pixel.opacity) * BorderFade(i.uv, 0.15);
                 return FluidTarget(pixel, _FireGradient);
             }
             ENDCG

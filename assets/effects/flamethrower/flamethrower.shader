@@ -37,13 +37,13 @@ Shader "Flipbake/Flamethrower"
                 look.crispness = 0.035;
                 look.thinning = 0.28;
                 look.shadows = 2;
-                look.billows = 1.2;
-                look.detailSize = 0.16;
-                look.wrinkles = 0.5;
+                look.billows = 1.8;
+                look.wrinkles = 0.4;
+                look.detailSize = 0.15;
                 look.flames = 5;
-                look.heat = 0.8 * _Heat;
-                look.brightness = 90;
-                look.smolder = 24;
+                look.heat = 0.79 * _Heat;
+                look.brightness = lerp(16, 90, saturate(_Smoke)); // Soot hides most of the flame.
+                look.smolder = 26;
                 return FluidTarget(MarchFluid(FluidRayAt(i.uv), look), _FireGradient);
             }
             ENDCG

@@ -8,9 +8,9 @@
 
 struct FluidPixel
 {
-    float fire;   // Its energy: 1 is orange, 5 is yellow and 20 is white.
-    float glow;   // The fire's light that its smoke scatters.
-    float3 smoke; // The scene's light that it scatters, or its normal while a normal map is drawn.
+    float fire;    // Its energy: 1 is orange, 5 is yellow and 20 is white.
+    float glow;    // The fire's light that its smoke scatters.
+    float3 smoke;  // The scene's light that it scatters, or its normal while a normal map is drawn.
     float opacity; // Of its smoke. Flame hides what is behind by being bright.
 };
 
@@ -47,13 +47,24 @@ float3 LitSmoke(FluidLook look, FluidHit hit, Surroundings around, float crest)
     Gas lit = GasAt(hit.p + reach * light.toward);
     float ahead = look.billows > 0 ? Creases(Moved(hit.detail, reach * light.toward)) : 0;
     float depth = density * (lit.shadow + reach * max(Carved(look, lit.soot, ahead) - look.crispness, 0));
-    float facing = saturate(0.8 + 0.35 * look.billows * (ahead - hit.crease));
+    float facing = saturate(0.8 + 0.32 * look.billows * (ahead - hit.crease));
 
     // Light that has bounced reaches deeper, as if through thinner smoke (Wrenninge's octaves).
     float bounced = exp(-0.25 * depth);
     float direct = facing * (1.45 * pow(bounced, 4) + 0.25 * bounced + 0.15 * crest / (1 + 0.15 * depth));
     float open = crest * dot(float2(0.8, 0.9), 1 / (1 + density * float2(0.5 * around.overhead, 0.12 * around.soot)));
     return Scattered(light, look.albedo, direct, open);
+}
+
+// The gas's skin is thinned by air, and shines with the heat beneath it, most of all in its creases.
+float SeenHeat(FluidLook look, FluidHit hit, Surroundings around)
+{
+    float heat = lerp(0.6, 0.4, hit.smoky) * hit.heat + lerp(0.7, 0.95, hit.smoky) * sqrt(around.nearGlow);
+    heat *= look.heat * (1 + lerp(0.25, 0.11, hit.smoky) * look.billows * hit.crease);
+
+    // A lobe that stands out has less fire round it than a hollow has.
+    float sheltered = min((around.farGlow + 0.03) / (around.nearGlow + 0.03), 1);
+    return look.crust > 0 ? heat * pow(1.5 * sheltered, look.crust) : heat;
 }
 
 // `stopped` is the fraction of the pixel that the hit fills.
@@ -63,9 +74,7 @@ void AddHit(inout FluidPixel pixel, FluidLook look, FluidHit hit, float stopped)
     float crest = saturate(0.6 - 0.25 * look.billows * hit.crease), smoke = stopped * hit.smoky;
     if (look.heat > 0)
     {
-        // The gas's skin is thinned by air, and shines with the heat beneath it, most of all in its creases.
-        float heat = look.heat * (0.6 * hit.heat + 0.7 * sqrt(around.nearGlow));
-        heat *= 1 + lerp(0.25, 0.16, hit.smoky) * look.billows * hit.crease;
+        float heat = SeenHeat(look, hit, around);
         pixel.fire += stopped * FireEnergy(heat) * lerp(look.brightness, look.smolder, hit.smoky);
 
         // Lit smoke would turn the fire behind it pink.
@@ -98,7 +107,7 @@ void SkipClearAir(FluidRay ray, FluidLook look, float stride, inout float t, ino
 FluidPixel MarchFluid(FluidRay ray, FluidLook look)
 {
     // Samples lie on fixed planes, so that neither skipping nor the bounds can move them and flicker.
-    float stride = _FluidSize.w / clamp(floor(_FluidSize.w / (4 * ray.pixel) + 0.37), 1, 3);
+    float stride = look.stride * _FluidSize.w / clamp(floor(_FluidSize.w / (4 * ray.pixel) + 0.37), 1, 3);
     float t = (floor(ray.start / stride) + 0.5) * stride, creaseBefore = 0, hidden = 0;
     FluidPixel pixel = (FluidPixel)0;
     Gas before = (Gas)0;
@@ -110,7 +119,13 @@ FluidPixel MarchFluid(FluidRay ray, FluidLook look)
 
         float3 p = ray.origin + t * ray.direction;
         Detail detail = DetailAt(p, look.detailSize, ray.pixel);
-        if (look.wrinkles > 0) p += 0.1 * look.wrinkles * look.detailSize * Wrinkles(detail);
+        if (look.wrinkles > 0)
+        {
+            // The creases are bent further than the gas, which draws them out into licks.
+            float3 bend = 0.1 * look.wrinkles * look.detailSize * Wrinkles(detail);
+            p += bend;
+            detail = Moved(detail, 3 * bend);
+        }
         Gas gas = GasAt(p);
         float crease = look.billows > 0 ? Creases(detail) : 0;
         if (look.sharpness > 0) gas.soot = Sharpened(look, gas.soot, SurroundingsAt(p).soot);
@@ -137,6 +152,9 @@ FluidPixel MarchFluid(FluidRay ray, FluidLook look)
         before = gas;
         creaseBefore = crease;
     }
+
+    // Flame that lies before smoke does not make it any clearer.
+    pixel.opacity /= max(1 - hidden + pixel.opacity, 1e-3);
     return pixel;
 }
 

@@ -59,8 +59,8 @@ FluidRay FluidRayAt(float2 uv)
 struct Detail
 {
     float3 first, second; // In units of `size`, and askew, so that no row of lumps lies along the grid.
-    float2 weights;       // Of unit length, so that a blend has as much contrast as either.
-    float2 fine;          // The weights of the two finer creases, which fade before they would be grain.
+    float2 weights;       // Of unit length, so that a blend has the contrast of either; but less where it would be grain.
+    float2 fine;          // The weights of the two finer creases, which fade out sooner.
     float size;
 };
 
@@ -70,8 +70,8 @@ Detail DetailAt(float3 p, float size, float pixel)
     Detail detail;
     detail.first = mul(Askew, p + first.xyz) / size + Random3(-1.0);
     detail.second = mul(Askew, p + second.xyz) / size + Random3(-2.0);
-    detail.weights = normalize(float2(first.w, second.w) + 1e-6);
-    detail.fine = float2(0.62, 0.28) * saturate(size / (pixel * float2(6, 16)) - 1);
+    detail.weights = normalize(float2(first.w, second.w) + 1e-6) * saturate(size / (3 * pixel) - 1);
+    detail.fine = float2(0.68, 0.38) * saturate(size / (pixel * float2(5.5, 15.5)) - 1);
     detail.size = size;
     return detail;
 }
@@ -85,14 +85,22 @@ Detail Moved(Detail detail, float3 offset)
     return detail;
 }
 
+// Round lumps in no order, about -0.5 to 0.5: the nearer of two crystals that never fall into step.
+// Thin smoke shows the rows of one crystal. It leaves `p` turned and scaled for the next finer size.
+float ScatteredLumps(inout float3 p)
+{
+    // Chosen so that, from the front, no layer of any size's crystals is seen edge-on.
+    const float3x3 turn = float3x3(-7, 28, -16, 4, 17, 28, 32, 4, -7) / 33.0;
+    float3 other = mul(1.27 * turn, p), first = frac(p) - 0.5, second = frac(other) - 0.5;
+    p = mul(1.8 * turn, other.yzx);
+    return 2.1 * min(dot(first, first), dot(second, second)) - 0.45;
+}
+
 // Lumps of three sizes, of which `fine` weighs the two smaller.
 float Creases(float3 p, float2 fine)
 {
-    float3 stir = Eddies(0.61 * p), large = p + 0.13 * stir;
-    float coarse = Lumps(large);
-    float3 medium = mul(Finer, large) + 0.25 * coarse;
-    float middle = Lumps(medium);
-    return coarse + fine.x * middle + fine.y * Lumps(mul(Finer, medium.yzx) + 0.5 * float3(middle, coarse, -middle) + 0.3 * stir.zxy);
+    float large = ScatteredLumps(p), medium = ScatteredLumps(p), small = ScatteredLumps(p);
+    return large + fine.x * medium + fine.y * small;
 }
 
 // Above 0 in a crease, and below on a billow.

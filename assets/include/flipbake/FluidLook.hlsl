@@ -21,7 +21,9 @@ struct FluidLook
     float heat;       // Multiplies the heat. Then 0.4 is a dull red, and 1 is yellow.
     float brightness; // Of the flames.
     float smolder;    // The brightness of hot smoke.
+    float crust;      // From 0 to 1, how much cooler a blast's lobes are than the hollows between them.
     float glow;       // How strongly the fire lights the smoke round it.
+    float stride;     // Cells from one sample to the next. Flame and thin smoke bear up to 2, which is quicker.
 };
 
 // Smoke that never shines, however hot. It is the quicker to draw.
@@ -34,6 +36,7 @@ FluidLook ColdFluidLook()
     look.shadows = 1.5;
     look.billows = 1.2;
     look.detailSize = 0.08 * max(_FluidSize.x, max(_FluidSize.y, _FluidSize.z));
+    look.stride = 1;
     return look;
 }
 
@@ -79,13 +82,13 @@ float Thinned(FluidLook look, float3 p)
 }
 
 // Less fuel than this does not burn.
-static const float LeanFuel = 0.05;
+static const float LeanFuel = 0.03;
 
 // Fuel burns in a thin sheet where it meets air. This is that sheet's integral, from the air to a level of fuel.
 float FlameIntegral(float fuel)
 {
     float rich = max(fuel - LeanFuel, 0);
-    return (1 - exp(-14 * rich)) / 8 + 0.05 * rich;
+    return (1 - (1 + 26 * rich) * exp(-26 * rich)) / 8 + 0.05 * rich;
 }
 
 // The integral of soot, if it is gathered into a sheet wherever it grows about sixfold. The grid
