@@ -79,9 +79,9 @@ export function converted(shape, old = shape.starter ?? shape.initial) {
     case "color":
       return "#ffffff";
     case "tuple":
-      return shape.items.map((item) => converted(item, old ?? 0));
+      return shape.items.map((item) => converted(item, old ?? ("span" in item && item.span ? undefined : 0)));
     case "list":
-      return [converted(shape.item, old)];
+      return Array(2).fill(converted(shape.item, old));
     case "keys": {
       const ends = [0, 1].map((at) => [
         at,

@@ -229,11 +229,5 @@ export const HINTS = {
   },
   "Output gif": ANIMATION,
   "Output apng": ANIMATION,
-  TextureParam: {
-    tiling: first(0, 8),
-    offset: { common },
-    wrap: { common },
-    image: { files: "picture" },
-    effect: { files: "effect" },
-  },
+  TextureParam: { tiling: over(0, 8), size: over(16, 1024), image: { files: "picture" }, effect: { files: "effect" } },
 };

@@ -117,20 +117,16 @@ export function variantsView(project, session) {
   const remove = html`<button class="add" @click=${() => removeVariant(project, session)}>
     Remove ${session.place.variant}
   </button>`;
-  return html`<div id="variants">
-    ${
-      seeds.length > 0
-        ? html`<h3>Seeds ${paging}</h3>
-            <div class="tiles">${seeds.map(tile)}</div>`
-        : nothing
-    }
-    <h3>
-      Variants
-      <button class="add" @click=${() => addVariant(project, session)}>${icon("add")}New variant</button
-      >${isOwn ? remove : nothing}
-    </h3>
-    <div class="tiles">${variants.map(tile)}</div>
-  </div>`;
+  const add = html`<button class="add" @click=${() => addVariant(project, session)}>${icon("add")}New variant</button>`;
+  const sections = [
+    html`<h3>Variants ${add}${isOwn ? remove : nothing}</h3>
+      <div class="tiles">${variants.map(tile)}</div>`,
+    seeds.length > 0
+      ? html`<h3>Seeds ${paging}</h3>
+          <div class="tiles">${seeds.map(tile)}</div>`
+      : nothing,
+  ];
+  return html`<div id="variants">${variants.length > 1 ? sections : sections.toReversed()}</div>`;
 }
 
 /** Each plays in step with the open bake, however long it is. @param {Stage} stage */

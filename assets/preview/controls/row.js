@@ -162,8 +162,8 @@ function control(field) {
     case "tuple":
       return isFlat(form.items) ? axesOf(field, form.items).map(compact) : nothing;
     case "list":
-      if (form.item.type === "choice") return choices(field, form.item);
-      return addButton(label, () => set([...(value ?? []), newItem(field, form.item)]));
+      if (form.item.type === "choice" && isSet(field)) return choices(field, form.item);
+      return addButton(label, () => addItem(field, form.item));
     case "map":
       return addButton(label, () => addEntry(field, form.item));
     case "table":
@@ -197,7 +197,7 @@ function inside(field, form) {
     case "tuple":
       return isFlat(form.items) ? undefined : () => axesOf(field, form.items).map(row);
     case "list":
-      return form.item.type === "choice" ? undefined : () => items(field, form.item);
+      return isSet(field) ? undefined : () => items(field, form.item);
     case "map":
       return () => Object.keys(value ?? {}).map((name) => row({ ...entryOf(field, name, form.item), label: name }));
     default:
@@ -234,6 +234,15 @@ function axesOf(tuple, shapes) {
   return shapes.map((shape, at) =>
     itemOf(whole, at, shape, isFlat(shapes) ? `${tuple.label} ${labelAt(at)}` : labelAt(at)),
   );
+}
+
+/** Whether it is any number of some choices. A list that a choice is short for has an order instead. */
+const isSet = (/** @type {Field} */ { shape }) => shape.type === "list" && shape.item.type === "choice";
+
+/** @param {Field} list @param {Shape} shape */
+async function addItem(list, shape) {
+  const item = shape.type === "text" ? await askName(`Another of ${list.label}`, "") : newItem(list, shape);
+  if (item !== "") list.set([...(list.value ?? []), item]);
 }
 
 /** @param {Field} list @param {Shape} shape */

@@ -20,6 +20,9 @@ const SOURCES = { image: undefined, gradient: STARTING_GRADIENT, color: "#ffffff
 /** The keys that say how a texture is read, which outlast a change of its source. */
 const SAMPLING = ["srgb", "wrap", "filter", "mipmaps", "tiling", "offset"];
 
+/** The keys that only one source takes. @type {Record<string, string[]>} */
+const ONLY_FOR = { gradient: ["ease"], effect: ["size", "params", "seed", "keywords", "source", "time", "play"] };
+
 /** @param {Json} value @returns {Record<string, Json>} */
 const asTable = (value) =>
   typeof value === "string" ? { [value.startsWith("#") ? "color" : "image"]: value } : isTable(value) ? value : {};
@@ -44,7 +47,8 @@ export function textureFields(field) {
     const set = (/** @type {Json} */ it) => field.set(shortest(put(own, [name], it)));
     return isTable(field.own) ? plain : { ...plain, isPart: true, set };
   };
-  const others = Object.keys(shapes).filter((name) => !(name in SOURCES));
+  const idle = Object.entries(ONLY_FOR).flatMap(([owner, names]) => (owner === source ? [] : names));
+  const others = Object.keys(shapes).filter((name) => !(name in SOURCES) && (name in own || !idle.includes(name)));
   /** @param {string} name @param {Json} to */
   const replace = (name, to) => {
     const kept = Object.fromEntries(Object.entries(own).filter(([key]) => SAMPLING.includes(key)));
