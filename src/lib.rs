@@ -68,8 +68,8 @@
 //!
 //! `cli`, which is on by default, builds the command. Turn it off to leave its crates out.
 
-// The command is the only user of some of what is below.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// The command and native code are the only users of some of what is below.
+#![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]
 
 // A module uses only those in the groups above its own.
 mod diagnostic;

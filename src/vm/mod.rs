@@ -20,7 +20,10 @@ mod interpreter;
 mod layout;
 mod live;
 mod machine;
-#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), path = "native/absent.rs")]
+#[cfg_attr(
+    not(all(feature = "native", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    path = "native/absent.rs"
+)]
 mod native;
 mod pick;
 mod routine;

@@ -179,7 +179,7 @@ fn every_operation_keeps_its_bits_beside_a_constant() {
 
 /// Without this, a fault that left only the interpreter would pass every other test.
 #[test]
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(all(feature = "native", any(target_arch = "x86_64", target_arch = "aarch64")))]
 fn every_back_end_but_the_portable_one_gets_native_code() {
     let graph = Graph::default();
     let outputs = [graph.input(0).id];
