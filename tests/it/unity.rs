@@ -348,3 +348,9 @@ fn back_faces_turn_their_normals_only_on_a_two_sided_pass() {
         );
     }
 }
+
+#[test]
+fn an_endless_loop_that_no_pixel_enters_is_no_fault() {
+    let body = "float x = uv.x - 1.5; while (x > 0) { x = 1; } return float4(-x, 0, 0, 1);";
+    assert_draws(&shader_with("", "", body), "", [1.0, 0.0, 0.0, 1.0]);
+}

@@ -56,9 +56,10 @@ impl<'g> Specializer<'_, 'g> {
             return Ok(());
         }
         self.kept_loops.insert(round.body.as_ptr());
-        let entering = path.mask;
-        self.run(round.test, path, entering)?
-            .map_or(Ok(()), |path| self.keep_loop(round, &path, place))
+        let (entering, exits) = (path.mask, self.exits.len());
+        let Some(path) = self.run(round.test, path, entering)? else { return Ok(()) };
+        let passed_by = self.exits.get(exits).map(|(label, _)| *label);
+        self.keep_loop(round, &path, passed_by, place)
     }
 
     /// Succeeds if all lanes leave soon: in the same round, or within very few. Otherwise it leaves
@@ -108,11 +109,13 @@ impl<'g> Specializer<'_, 'g> {
         })
     }
 
-    /// Inactive lanes still execute, so what they held as they left the loop is saved.
+    /// Inactive lanes still execute, so what they held as they left the loop is saved. `passed_by`
+    /// is the exit of lanes that never entered, if there may be any.
     fn keep_loop(
         &mut self,
         round: Round,
         entering: &Path<'g>,
+        passed_by: Option<Label>,
         place: &Option<Place>,
     ) -> Result<()> {
         let graph = self.graph;
@@ -138,7 +141,12 @@ impl<'g> Specializer<'_, 'g> {
             by_label.entry(label.0).or_default().push(path);
         }
         if by_label.is_empty() {
-            return Err(Diagnostic::error("this loop never ends").at(place.clone()));
+            // That no lane can leave is a fault only if one enters, which running will tell.
+            let endless = || Diagnostic::error("this loop never ends").at(place.clone());
+            by_label.insert(
+                passed_by.ok_or_else(endless)?.0,
+                vec![Path { mask: zero, ..first.clone() }],
+            );
         }
         // A lane's last round writes last.
         let mut save = |value: Term<'g>| {
