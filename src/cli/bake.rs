@@ -47,6 +47,7 @@ pub fn bake(arguments: &Bake) -> Result<bool> {
 
 fn options(arguments: &Batch) -> Options {
     Options {
+        before_large_meshes: Some(super::memory::return_large_blocks),
         paths: arguments.work.paths.clone(),
         overrides: arguments.work.set.clone(),
         mode: Mode::Check,

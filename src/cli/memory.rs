@@ -1,26 +1,20 @@
-//! Gives freed memory back to the system during a heavy batch.
+//! Keeps the memory of a batch of large meshes level.
 
-/// glibc keeps what each thread has freed for that thread, so the peak of a batch of large meshes
-/// would creep up job by job. Quick jobs are faster for reusing their pages, so this acts only after
-/// slow ones.
+/// glibc learns to keep large blocks for the thread that freed them, so such a batch's peak would
+/// creep up job by job. Other batches are left alone: they are faster for reusing their pages.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-pub fn trim() {
-    use std::sync::Mutex;
-    use std::time::{Duration, Instant};
+pub fn return_large_blocks() {
+    use std::ffi::c_int;
 
-    const PAUSE: Duration = Duration::from_millis(50);
-    static LAST: Mutex<Option<Instant>> = Mutex::new(None);
+    const M_MMAP_THRESHOLD: c_int = -3;
 
-    #[allow(unsafe_code, reason = "it takes a number, and touches only memory that is free")]
+    #[allow(unsafe_code, reason = "it takes two numbers, and changes only later allocations")]
     unsafe extern "C" {
-        safe fn malloc_trim(keep: usize) -> std::ffi::c_int;
+        safe fn mallopt(setting: c_int, value: c_int) -> c_int;
     }
 
-    let last = LAST.lock().expect("nothing panics under it").replace(Instant::now());
-    if last.is_none_or(|last| last.elapsed() > PAUSE) {
-        malloc_trim(0);
-    }
+    mallopt(M_MMAP_THRESHOLD, 4_000_000);
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub fn trim() {}
+pub fn return_large_blocks() {}

@@ -51,7 +51,6 @@ impl Progress for Reporter<'_> {
     }
 
     fn finish(&self, outcome: &Outcome) {
-        super::memory::trim();
         if self.is_cancelled() && outcome.status == Status::Failed {
             return;
         }

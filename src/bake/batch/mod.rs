@@ -52,6 +52,8 @@ pub enum Mode {
     Check,
 }
 
+const LARGE_MESH_BYTES: u64 = 32 << 20;
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Recipes, folders of recipes, shaders, materials and names of built-ins.
@@ -66,6 +68,8 @@ pub struct Options {
     pub depfile: Option<PathBuf>,
     /// What earlier runs with these options simulated.
     pub fluids: Fluids,
+    /// Called before a batch that makes several large meshes, for a program to tune its allocator.
+    pub before_large_meshes: Option<fn()>,
 }
 
 /// What became of a bake.
@@ -94,6 +98,10 @@ pub fn run(options: &Options, pool: &ThreadPool, progress: &dyn Progress) -> Rep
     let (waiting, done): (Vec<_>, Vec<_>) = tasks.iter_mut().partition(|task| task.job.is_some());
     done.iter().for_each(|task| progress.finish(&task.outcome));
     progress.start(waiting.iter().map(|task| task.frames).sum());
+    let jobs = waiting.iter().flat_map(|task| &task.job).filter(|job| job.recipe.fluid.is_none());
+    if jobs.filter(|job| job.shape_bytes() > LARGE_MESH_BYTES).count() > 1 {
+        options.before_large_meshes.inspect(|prepare| prepare());
+    }
     schedule::run(
         pool,
         waiting,
