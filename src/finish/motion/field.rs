@@ -1,6 +1,6 @@
 //! One frame's vectors.
 
-use super::warp::Vectors;
+use super::warp::Run;
 use crate::finish::bands::{each_row, load};
 use crate::finish::store::{greater, lesser};
 
@@ -61,8 +61,8 @@ impl Field {
     }
 
     #[inline(always)]
-    pub fn run(&self, [x, y]: [usize; 2]) -> Vectors {
-        Vectors::new([load(self.row(0, y), x), load(self.row(1, y), x)])
+    pub fn run(&self, [x, y]: [usize; 2]) -> [Run; 2] {
+        [load(self.row(0, y), x), load(self.row(1, y), x)]
     }
 
     /// The same movement for a picture of twice the size.
@@ -85,25 +85,16 @@ impl Field {
             };
             (0..size[axis]).map(between).collect::<Vec<_>>()
         });
-        // Across first, while there are fewer rows.
-        let widened = Self::from_rows(
-            [size[0], self.size[1]],
-            #[inline(always)]
-            |axis, y, row| {
-                let (own, scale) = (self.row(axis, y), 1.0 / pixel[axis]);
-                for (part, &(left, right, across)) in row.iter_mut().zip(&columns) {
-                    *part = mix(own[left], own[right], across) * scale;
-                }
-            },
-        );
         Self::from_rows(
             size,
             #[inline(always)]
             |axis, y, row| {
                 let (top, bottom, down) = rows[y];
-                let pairs = widened.row(axis, top).iter().zip(widened.row(axis, bottom));
-                for (part, (&upper, &lower)) in row.iter_mut().zip(pairs) {
-                    *part = mix(upper, lower, down);
+                let (upper, lower) = (self.row(axis, top), self.row(axis, bottom));
+                for (part, &(left, right, across)) in row.iter_mut().zip(&columns) {
+                    let [upper, lower] =
+                        [upper, lower].map(|row| mix(row[left], row[right], across));
+                    *part = mix(upper, lower, down) / pixel[axis];
                 }
             },
         )

@@ -2,29 +2,29 @@
 
 use rayon::prelude::*;
 
-use super::guard::{Costs, GAINS, Gains};
+use super::guard::{Costs, GAINS, Gains, TILE};
 use super::playback::Playback;
 use super::problem::{Interval, Problem};
 use super::solve::{Goal, Solver};
-use super::warp::Picture;
-use super::{Field, Key, Truth};
+use super::weights::Weights;
+use super::{FITTED, Field, Key, Truth};
 use crate::finish::{Bitmap, Rect, Rgba8};
 
 /// The pyramid ends before a side gets shorter than this.
 pub const SMALLEST_SIDE: usize = 8;
+const COARSE_STEPS: usize = 5;
+const FINE_STEPS: usize = 2;
+/// Before each round but the first, the places that lose to a cross-fade gain weight.
+const BLEND_STEPS: [usize; 3] = [3, 2, 2];
 /// The side of the tiles that may start again from standing still.
 const RESTART_TILE: usize = 4;
-const COARSE_STEPS: usize = 5;
-/// To follow the motion, and to better the blend. They cost a quarter as much, and do most of the work.
-const HALF_SIZE_STEPS: [usize; 2] = [2, 3];
-const FULL_SIZE_STEPS: usize = 2;
-/// A cell with no more pixels than this has none to spare, and takes all its steps at full size.
-const SMALL_PIXELS: usize = 96 * 96;
 
 struct Fit<'a> {
     keys: &'a [Key],
     size: [usize; 2],
     fields: Vec<Field>,
+    /// For each key, and each of its truths.
+    weights: Vec<Vec<Weights>>,
 }
 
 pub fn fit(keys: &[Key]) -> Vec<Field> {
@@ -33,73 +33,80 @@ pub fn fit(keys: &[Key]) -> Vec<Field> {
     if size.contains(&1) {
         return vec![Field::still(size); keys.len()];
     }
-    let halved = halved(keys).filter(|_| size[0] * size[1] > SMALL_PIXELS);
-    let mut coarse = Fit::follow(halved.as_deref().unwrap_or(keys), HALF_SIZE_STEPS[0]);
-    coarse.restart_where_still_is_better();
-    let mut fit = coarse.enlarged(keys);
-    coarse.improve(Goal::Blend, HALF_SIZE_STEPS[1]);
-    fit.keep_only_slides(coarse.enlarged(keys).fields);
-    fit.improve(Goal::Blend, FULL_SIZE_STEPS);
+    let mut fit = Fit::follow(keys, FINE_STEPS);
+    fit.restart_where_still_is_better();
+    for (round, steps) in BLEND_STEPS.into_iter().enumerate() {
+        if round > 0 {
+            fit.reweigh();
+        }
+        fit.improve(Goal::Blend, steps);
+    }
     fit.fields
-}
-
-fn halved(keys: &[Key]) -> Option<Vec<Key>> {
-    let has_room = keys[0].picture.size().iter().all(|&side| side >= 2 * SMALLEST_SIDE);
-    has_room.then(|| keys.par_iter().map(Key::halved).collect())
 }
 
 impl<'a> Fit<'a> {
     /// The real motion, found at half the size and then settled in this many steps.
     fn follow(keys: &'a [Key], steps: usize) -> Self {
         let size = keys[0].picture.size();
-        let mut fit = match halved(keys) {
-            Some(halved) => Fit::follow(&halved, COARSE_STEPS).enlarged(keys),
-            None => Self { keys, size, fields: vec![Field::still(size); keys.len()] },
+        let fields = if size[0].min(size[1]) >= 2 * SMALLEST_SIDE {
+            let truth = |truth: &Truth| Truth { picture: halve(&truth.picture), ..*truth };
+            let halved = |key: &Key| Key {
+                picture: halve(&key.picture),
+                truths: key.fitted().iter().map(truth).collect(),
+            };
+            let halved: Vec<_> = keys.par_iter().map(halved).collect();
+            let coarse = Fit::follow(&halved, COARSE_STEPS).fields;
+            coarse.into_par_iter().map(|field| field.doubled(size)).collect()
+        } else {
+            vec![Field::still(size); keys.len()]
         };
+        let weights = |key: &Key| {
+            (0..key.truths.len())
+                .map(|at| Weights::even(size, f32::from(at < FITTED.len())))
+                .collect()
+        };
+        let mut fit = Self { keys, size, fields, weights: keys.iter().map(weights).collect() };
         fit.improve(Goal::Follow, steps);
         fit
-    }
-
-    /// `keys` are its own, or twice their size.
-    fn enlarged<'k>(&self, keys: &'k [Key]) -> Fit<'k> {
-        let size = keys[0].picture.size();
-        let pixel = [if size == self.size { 1.0 } else { 0.5 }; 2];
-        let fields = self.fields.par_iter().map(|field| field.resampled(size, [0.0; 2], pixel));
-        Fit { keys, size, fields: fields.collect() }
-    }
-
-    /// Where the picture only slides, its real motion is exact, while a blend at half size strays
-    /// towards reads that blur less. Everywhere else, that blend is the better start.
-    fn keep_only_slides(&mut self, blended: Vec<Field>) {
-        let solver = Solver::new(Goal::Follow, self.size);
-        let choose = |(index, blended): (usize, Field)| {
-            solver.improve_or(
-                &self.fields[index],
-                &self.problem(index, Goal::Follow),
-                Some(&blended),
-            )
-        };
-        self.fields = blended.into_par_iter().enumerate().map(choose).collect();
     }
 
     /// Fine detail that stands still is lost at the coarse levels, and takes on the motion round it.
     /// Steps of a pixel cannot lead back from there, least of all across a periodic pattern.
     fn restart_where_still_is_better(&mut self) {
         let costs = |(index, key): (usize, &Key)| {
-            let ends = [index, (index + 1) % self.keys.len()];
-            let choices = ends.map(|end| GAINS.map(|it| self.fields[end].scaled(it).contained()));
-            let playback = Playback {
-                pictures: ends.map(|end| &self.keys[end].picture),
-                choices: choices.each_ref(),
-                window: Rect::whole(self.size),
-                tile: RESTART_TILE,
-            };
-            playback.tiles(key.fitted(), Costs::of)
+            self.playback(index, GAINS, RESTART_TILE).tiles(key.fitted(), Costs::of)
         };
         let mut gains = Gains::full(self.keys.len(), self.size, RESTART_TILE);
         gains.lower(&self.keys.par_iter().enumerate().map(costs).collect::<Vec<_>>());
         let fields = std::mem::take(&mut self.fields).into_par_iter().enumerate();
         self.fields = fields.map(|(index, field)| gains.applied(index, field)).collect();
+    }
+
+    /// The least squared error would give up a quiet place or moment for a gain beside it.
+    fn reweigh(&mut self) {
+        let mut weights = std::mem::take(&mut self.weights);
+        weights.par_iter_mut().enumerate().for_each(|(index, weights)| {
+            let playback = self.playback(index, [1.0], TILE);
+            for (weights, truth) in weights.iter_mut().zip(self.keys[index].truths.chunks(1)) {
+                weights.raise(&playback.tiles(truth, |moments| moments[0]));
+            }
+        });
+        self.weights = weights;
+    }
+
+    fn playback<const N: usize>(
+        &self,
+        index: usize,
+        gains: [f32; N],
+        tile: usize,
+    ) -> Playback<'a, N> {
+        let ends = [index, (index + 1) % self.keys.len()];
+        Playback {
+            pictures: ends.map(|end| &self.keys[end].picture),
+            choices: ends.map(|end| gains.map(|gain| self.fields[end].scaled(gain).contained())),
+            window: Rect::whole(self.size),
+            tile,
+        }
     }
 
     fn improve(&mut self, goal: Goal, steps: usize) {
@@ -116,10 +123,11 @@ impl<'a> Fit<'a> {
     }
 
     fn problem(&self, index: usize, goal: Goal) -> Problem<'_> {
-        let Self { keys, fields, .. } = self;
+        let Self { keys, fields, weights, .. } = self;
         let [before, after] = [keys.len() - 1, 1].map(|step| (index + step) % keys.len());
         let interval = |start: usize, other: usize, forward: bool| Interval {
-            truths: keys[start].fitted(),
+            truths: &keys[start].truths,
+            weights: &weights[start],
             forward,
             neighbour: (&keys[other].picture, &fields[other]),
         };
@@ -131,14 +139,6 @@ impl<'a> Fit<'a> {
     }
 }
 
-impl Key {
-    pub(super) fn halved(&self) -> Self {
-        let truth = |truth: &Truth| Truth { picture: halve(&truth.picture), ..*truth };
-        let truths = self.fitted().iter().map(truth).collect();
-        Self { picture: Picture::new(halve(&self.picture)), truths, whole: None }
-    }
-}
-
 /// Whether the clip returns to its start by a cut. No vector can play a cut, and trying to would
 /// spoil those of the first and last frames.
 pub fn ends_in_cut(keys: &[Key]) -> bool {
@@ -147,7 +147,7 @@ pub fn ends_in_cut(keys: &[Key]) -> bool {
     between.sort_by(|a, b| a.fraction.total_cmp(&b.fraction));
     let between = between.into_iter().map(|truth| &truth.picture);
     let path: Vec<_> =
-        [&*last.picture].into_iter().chain(between).chain([&*keys[0].picture]).collect();
+        [&last.picture].into_iter().chain(between).chain([&keys[0].picture]).collect();
     let difference = |pair: &[&Bitmap<Rgba8>]| {
         let [a, b] =
             [pair[0], pair[1]].map(|picture| bytemuck::cast_slice::<_, u8>(&picture.texels));

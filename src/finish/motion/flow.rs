@@ -3,7 +3,7 @@
 use super::Field;
 use super::fit::{SMALLEST_SIDE, halve};
 use super::solve::{Goal, Objective, Quadratic, Solver};
-use super::warp::{Footprint, Picture, RUN, Vectors, channel};
+use super::warp::{Footprint, RUN, Run, channel};
 use crate::finish::bands::each_frame_row;
 use crate::finish::filter::{Edge, Filter, Kernel};
 use crate::finish::store::as_seen;
@@ -56,7 +56,7 @@ fn flow(pictures: &[Bitmap<Rgba8>; 2]) -> Field {
         _ => flow(&pictures.each_ref().map(halve)).doubled(size),
     };
     let (solver, details) =
-        (Solver::new(Goal::Flow, size), Details(pictures.each_ref().map(detail).map(Picture::new)));
+        (Solver::new(Goal::Flow, size), Details(pictures.each_ref().map(detail)));
     // Fine detail that stands still first shows at this level, and must not keep the motion round it.
     let [moved, still] = [&coarse, &Field::still(size)].map(|field| solver.errors(field, &details));
     let start = coarse.changed(|_, y, row| {
@@ -89,11 +89,11 @@ fn detail(picture: &Bitmap<Rgba8>) -> Bitmap<Rgba8> {
 }
 
 /// Of two frames, which should match when each is moved halfway.
-struct Details([Picture; 2]);
+struct Details([Bitmap<Rgba8>; 2]);
 
 impl Objective for Details {
     #[inline(always)]
-    fn add(&self, at: [usize; 2], vectors: &Vectors, sums: &mut Quadratic) {
+    fn add(&self, at: [usize; 2], vectors: &[Run; 2], sums: &mut Quadratic) {
         let first = Footprint::of(&self.0[0], at, vectors, -0.5);
         let second = Footprint::of(&self.0[1], at, vectors, 0.5);
         for c in 0..4 {

@@ -20,17 +20,17 @@ const SEAM_COST: f32 = 0.2;
 
 /// How much error is as good as a cross-fade's: a factor, and then squared 8-bit levels.
 #[derive(Clone, Copy)]
-struct Allowance(f32, f32);
+pub struct Allowance(f32, f32);
 
 impl Allowance {
     /// The stored frames' own rounding, and a fifth of a decibel.
-    const CLOSE: Self = Self(1.05, 0.15);
+    pub const CLOSE: Self = Self(1.05, 0.15);
     /// At a single moment a cross-fade may be right by chance.
     const MOMENTARY: Self = Self(2.0, 2.0);
     /// For the half level by which the stored zero misses.
     const STORED_ZERO: Self = Self(1.25, 2.0);
 
-    fn beside(self, faded: f32) -> f32 {
+    pub fn beside(self, faded: f32) -> f32 {
         faded.mul_add(self.0, self.1)
     }
 }
@@ -40,7 +40,7 @@ impl Allowance {
 pub struct Costs([[f32; CHOICES]; CHOICES]);
 
 impl Costs {
-    pub fn of(moments: &[Errors]) -> Self {
+    pub fn of(moments: &[Errors<CHOICES>]) -> Self {
         let errors = Errors::mean(moments).moved;
         let seams = |a: usize, b: usize| f32::from(a > 0) + f32::from(b > 0);
         let cost = |a: usize, b: usize| (errors[a][b] + 1.0) * seams(a, b).mul_add(SEAM_COST, 1.0);
@@ -49,7 +49,7 @@ impl Costs {
 
     /// For each tile's errors at each moment of one interval. Where the whole picture loses at some
     /// moment, it is changing faster than the vectors can follow, and no moment is excused.
-    pub fn guarded(tiles: &[Vec<Errors>]) -> Vec<Self> {
+    pub fn guarded(tiles: &[Vec<Errors<CHOICES>>]) -> Vec<Self> {
         let loses = |moment: usize| {
             let whole = Errors::mean(&tiles.iter().map(|tile| tile[moment]).collect::<Vec<_>>());
             whole.moved[0][0] > Allowance::CLOSE.beside(whole.faded)
@@ -61,10 +61,9 @@ impl Costs {
 
     /// Rules out what loses to a cross-fade over any group of moments, or at any one. Standing still
     /// is never ruled out.
-    fn within(moments: &[Errors], momentary: Allowance) -> Self {
+    fn within(moments: &[Errors<CHOICES>], momentary: Allowance) -> Self {
         let mut costs = Self::of(moments);
-        let groups = (GROUPS.into_iter())
-            .scan(moments, |rest, size| rest.split_off(rest.len().checked_sub(size)?..));
+        let groups = GROUPS.into_iter().filter_map(|group| moments.get(group));
         let groups = groups.map(|group| (Errors::mean(group), Allowance::CLOSE));
         let singles = moments.iter().map(|&errors| (errors, momentary));
         for (Errors { moved, faded }, allowance) in groups.into_iter().chain(singles) {
@@ -81,7 +80,7 @@ impl Costs {
 /// How far a tile is harmed even by standing still, where 1 is the most that is allowed.
 ///
 /// The middle level decodes to half a level of movement, which blurs sharp detail.
-pub fn harm_of_stored_zero(moments: &[Errors]) -> f32 {
+pub fn harm_of_stored_zero(moments: &[Errors<CHOICES>]) -> f32 {
     let Errors { moved, faded } = Errors::mean(moments);
     (moved[0][0].min(moved[STILL][STILL]) - faded) / (Allowance::STORED_ZERO.beside(faded) - faded)
 }

@@ -1,13 +1,10 @@
 //! Vectors as the texels of a map.
 
-use std::borrow::Cow;
-
 use rayon::prelude::*;
 
 use super::field::{Field, room};
 use super::guard::{Costs, GAINS, Gains, TILE, harm_of_stored_zero};
 use super::playback::Playback;
-use super::warp::Picture;
 use super::{Footage, Motion};
 use crate::diagnostic::Result;
 use crate::finish::store::{greater, lesser};
@@ -19,7 +16,7 @@ const LEAST_SCALE: f32 = 1.0 / 1024.0;
 /// In a half-size map a tile's vectors reach into the next, which then has to be played again.
 const HALF_SIZE_ROUNDS: usize = 4;
 /// Intervals are played side by side while together they have no more pixels than this.
-const PIXELS_IN_FLIGHT: usize = 1 << 19;
+const PIXELS_IN_FLIGHT: usize = 1 << 21;
 
 /// One output's view of the vectors.
 pub struct MotionMap<'a> {
@@ -71,8 +68,7 @@ impl<'a> MotionMap<'a> {
             let field = self.field(index);
             let along = |axis: usize| {
                 let parts = field.planes[axis].iter().map(|part| part.abs());
-                // Sizes are ordered as their bits are, and the greatest integer is quick to find.
-                f32::from_bits(parts.map(f32::to_bits).fold(0, u32::max)) / field.size[axis] as f32
+                parts.fold(0.0, f32::max) / field.size[axis] as f32
             };
             along(0).max(along(1))
         };
@@ -82,32 +78,27 @@ impl<'a> MotionMap<'a> {
     /// Each interval's costs by tile, and the most harm that the stored zero does to any.
     fn play(&self, tile: usize) -> Result<(Vec<Vec<Costs>>, f32)> {
         let Footage { frames, cell, .. } = self.motion.footage;
-        let end = |index: usize| {
-            let field = self.field(index % frames);
-            let choices = GAINS.map(|gain| match self.settings.bits {
-                16 => self.as_played::<Rgba16>(&field, gain),
-                _ => self.as_played::<Rgba8>(&field, gain),
-            });
-            (self.motion.picture(index % frames, self.cell), choices)
+        let choices = |index| {
+            let field = self.field(index);
+            GAINS.map(|gain| match self.settings.bits {
+                16 => self.as_played::<Rgba16>(&field.scaled(gain)),
+                _ => self.as_played::<Rgba8>(&field.scaled(gain)),
+            })
         };
-        let (mut all, mut most_harm, mut ends) = (Vec::new(), 0.0, vec![end(0)]);
+        let interval = |index: usize| -> Result<(Vec<Costs>, f32)> {
+            let (key, next) = self.motion.interval(index, self.cell)?;
+            let choices = [index, (index + 1) % frames].map(choices);
+            let playback =
+                Playback { pictures: [&key.picture, &next], choices, window: self.cell, tile };
+            let tiles = playback.tiles(&key.truths, <[_]>::to_vec);
+            let harms = tiles.iter().map(|moments| harm_of_stored_zero(moments));
+            Ok((Costs::guarded(&tiles), harms.fold(0.0, f32::max)))
+        };
+        let (mut all, mut most_harm) = (Vec::new(), 0.0);
         let at_once = (PIXELS_IN_FLIGHT / (cell[0] * cell[1])).max(1);
         for first in (0..frames).step_by(at_once) {
-            ends.drain(..ends.len() - 1);
-            ends.par_extend((first + 1..=frames.min(first + at_once)).into_par_iter().map(end));
-            let interval = |(nth, pair): (usize, &[(Cow<Picture>, _)])| -> Result<_> {
-                let playback = Playback {
-                    pictures: [&pair[0].0, &pair[1].0],
-                    choices: [&pair[0].1, &pair[1].1],
-                    window: self.cell,
-                    tile,
-                };
-                let truths = self.motion.truths(first + nth, self.cell)?;
-                let tiles = playback.tiles(&truths, <[_]>::to_vec);
-                let harms = tiles.iter().map(|moments| harm_of_stored_zero(moments));
-                Ok((Costs::guarded(&tiles), harms.fold(0.0, f32::max)))
-            };
-            for played in ends.par_windows(2).enumerate().map(interval).collect::<Vec<_>>() {
+            let batch = (first..frames.min(first + at_once)).into_par_iter();
+            for played in batch.map(interval).collect::<Vec<_>>() {
                 let (costs, harm) = played?;
                 all.push(costs);
                 most_harm = harm.max(most_harm);
@@ -134,14 +125,14 @@ impl<'a> MotionMap<'a> {
     }
 
     pub fn cell<T: Texel>(&self, index: usize) -> Bitmap<T> {
-        self.encode(&self.field(index), 1.0)
+        self.encode(&self.field(index))
     }
 
     fn green(&self) -> f32 {
         if self.settings.flip_green { 1.0 } else { -1.0 }
     }
 
-    fn encode<T: Texel>(&self, field: &Field, gain: f32) -> Bitmap<T> {
+    fn encode<T: Texel>(&self, field: &Field) -> Bitmap<T> {
         let half_level = MotionMap::still::<T>().unpack()[0] - 0.5;
         let (green, per_pixel) =
             (self.green(), field.size.map(|side| 0.5 / (self.scale * side as f32)));
@@ -149,14 +140,14 @@ impl<'a> MotionMap<'a> {
             field.size,
             #[inline(always)]
             |y, row| {
-                let (size, per_pixel, gain) = (field.size, per_pixel, gain);
+                let (size, per_pixel) = (field.size, per_pixel);
                 let vectors = field.row(0, y).iter().zip(field.row(1, y));
                 for (x, (texel, (&right, &down))) in row.iter_mut().zip(vectors).enumerate() {
                     // Rounding must not carry a read over the cell's edge.
                     let value = |axis: usize, part: f32, at: usize| {
                         let most =
                             greater(room(at, size[axis]) * per_pixel[axis] - half_level, 0.0);
-                        lesser(greater(part * gain * per_pixel[axis], -most), most)
+                        lesser(greater(part * per_pixel[axis], -most), most)
                     };
                     let (right, down) = (value(0, right, x), value(1, down, y));
                     *texel = T::pack([0.5 + right, down.mul_add(green, 0.5), 0.0, 1.0]);
@@ -166,8 +157,8 @@ impl<'a> MotionMap<'a> {
     }
 
     /// The vectors that an engine reads back, at each pixel of the colour's cell.
-    fn as_played<T: Texel>(&self, field: &Field, gain: f32) -> Field {
-        let stored = self.encode::<T>(field, gain);
+    fn as_played<T: Texel>(&self, field: &Field) -> Field {
+        let stored = self.encode::<T>(field);
         let decoded = Field::from_rows(
             field.size,
             #[inline(always)]
@@ -179,9 +170,6 @@ impl<'a> MotionMap<'a> {
                 }
             },
         );
-        if field.size == self.cell.size {
-            return decoded.contained();
-        }
         let pixel = [0, 1].map(|axis| field.size[axis] as f32 / self.cell.size[axis] as f32);
         decoded.resampled(self.cell.size, [0.0; 2], pixel).contained()
     }

@@ -2,24 +2,23 @@
 
 use rayon::prelude::*;
 
-use super::guard::CHOICES;
-use super::warp::{Footprint, Picture, RUN, Run, Vectors, channel};
+use super::warp::{Footprint, RUN, Run, channel};
 use super::{Field, Truth};
-use crate::finish::Rect;
 use crate::finish::bands::load;
+use crate::finish::{Bitmap, Rect, Rgba8};
 use crate::math::vectorized;
 
 /// One tile's mean squared errors, in 8-bit levels.
 #[derive(Clone, Copy, Debug)]
-pub struct Errors {
+pub struct Errors<const N: usize> {
     /// For each choice of the first frame's vectors, then of the second's.
-    pub moved: [[f32; CHOICES]; CHOICES],
+    pub moved: [[f32; N]; N],
     /// With no vectors at all.
     pub faded: f32,
 }
 
-impl Errors {
-    const NONE: Self = Self { moved: [[0.0; CHOICES]; CHOICES], faded: 0.0 };
+impl<const N: usize> Errors<N> {
+    const NONE: Self = Self { moved: [[0.0; N]; N], faded: 0.0 };
 
     pub fn mean(all: &[Self]) -> Self {
         all.iter().fold(Self::NONE, |mean, errors| mean.plus(errors, 1.0 / all.len() as f32))
@@ -35,22 +34,22 @@ impl Errors {
     }
 }
 
-pub struct Playback<'a> {
+pub struct Playback<'a, const N: usize> {
     /// The frames at either end.
-    pub pictures: [&'a Picture; 2],
+    pub pictures: [&'a Bitmap<Rgba8>; 2],
     /// For each of them, the vectors to try. They cover `window`, and no read leaves it.
-    pub choices: [&'a [Field; CHOICES]; 2],
+    pub choices: [[Field; N]; 2],
     pub window: Rect,
     /// A tile's side, a power of two.
     pub tile: usize,
 }
 
-impl Playback<'_> {
+impl<const N: usize> Playback<'_, N> {
     /// What `judge` makes of each tile's errors at the moments of `truths`, row by row.
     pub fn tiles<T: Send>(
         &self,
         truths: &[Truth],
-        judge: impl Fn(&[Errors]) -> T + Sync,
+        judge: impl Fn(&[Errors<N>]) -> T + Sync,
     ) -> Vec<T> {
         let [columns, rows] = self.window.size.map(|side| side.div_ceil(self.tile));
         let row = |row| {
@@ -66,29 +65,16 @@ impl Playback<'_> {
 
     /// For each tile in one row of them, at each moment.
     #[inline(always)]
-    fn errors(&self, row: usize, columns: usize, truths: &[Truth]) -> Vec<Errors> {
+    fn errors(&self, row: usize, columns: usize, truths: &[Truth]) -> Vec<Errors<N>> {
         let [width, height] = self.window.size;
         let lines = row * self.tile..height.min((row + 1) * self.tile);
         let mut errors = vec![Errors::NONE; columns * truths.len()];
         for x in (0..width).step_by(RUN) {
-            let mut sums = vec![([[[0.0; RUN]; CHOICES]; CHOICES], [0.0; RUN]); truths.len()];
-            for y in lines.clone() {
-                let at = [x + self.window.origin[0], y + self.window.origin[1]];
-                let [from, to] = self.choices;
-                let longest = [from[0].run([x, y]), to[0].run([x, y])];
-                // Then every choice plays as a cross-fade does.
-                if !(0..2).any(|end| self.pictures[end].is_reached(at, &longest[end], 1.0)) {
-                    continue;
+            for (moment, truth) in truths.iter().enumerate() {
+                let (mut moved, mut faded) = ([[[0.0; RUN]; N]; N], [0.0; RUN]);
+                for y in lines.clone() {
+                    self.add_errors([x, y], truth, &mut moved, &mut faded);
                 }
-                let vectors = [
-                    [longest[0], from[1].run([x, y]), from[2].run([x, y])],
-                    [longest[1], to[1].run([x, y]), to[2].run([x, y])],
-                ];
-                for (truth, (moved, faded)) in truths.iter().zip(&mut sums) {
-                    self.add_errors(at, &vectors, truth, moved, faded);
-                }
-            }
-            for (moment, (moved, faded)) in sums.iter().enumerate() {
                 for start in (0..RUN.min(width - x)).step_by(self.tile) {
                     let column = (x + start) / self.tile;
                     let lanes = start..(start + self.tile).min(RUN).min(width - x);
@@ -97,7 +83,7 @@ impl Playback<'_> {
                     let moved = moved.each_ref().map(|runs| runs.each_ref().map(sum));
                     let errors = &mut errors[column * truths.len() + moment];
                     *errors =
-                        errors.plus(&Errors { moved, faded: sum(faded) }, 1.0 / values as f32);
+                        errors.plus(&Errors { moved, faded: sum(&faded) }, 1.0 / values as f32);
                 }
             }
         }
@@ -108,21 +94,19 @@ impl Playback<'_> {
     #[inline(always)]
     fn add_errors(
         &self,
-        [x, y]: [usize; 2],
-        vectors: &[[Vectors; CHOICES]; 2],
+        at: [usize; 2],
         truth: &Truth,
-        moved: &mut [[Run; CHOICES]; CHOICES],
+        moved: &mut [[Run; N]; N],
         faded: &mut Run,
     ) {
         let t = truth.fraction;
+        let [x, y] = [0, 1].map(|axis| at[axis] + self.window.origin[axis]);
         let wanted: [_; RUN] = load(truth.picture.row(y), x);
-        let first: [_; RUN] = load(self.pictures[0].row(y), x);
-        let second: [_; RUN] = load(self.pictures[1].row(y), x);
         // Each frame's part in the error, which is the sum of the two.
-        let mut misses = [[[[0.0; RUN]; 4]; CHOICES]; 2];
+        let mut misses = [[[[0.0; RUN]; 4]; N]; 2];
         for (end, [weight, step]) in [[1.0 - t, -t], [t, 1.0 - t]].into_iter().enumerate() {
-            for (misses, vectors) in misses[end].iter_mut().zip(&vectors[end]) {
-                let read = Footprint::of(self.pictures[end], [x, y], vectors, step);
+            for (misses, field) in misses[end].iter_mut().zip(&self.choices[end]) {
+                let read = Footprint::of(self.pictures[end], [x, y], &field.run(at), step);
                 for (c, misses) in misses.iter_mut().enumerate() {
                     for i in 0..RUN {
                         misses[i] = (read.read(i, c)[0] - channel(wanted[i], c)) * weight;
@@ -140,6 +124,8 @@ impl Playback<'_> {
                 }
             }
         }
+        let first: [_; RUN] = load(self.pictures[0].row(y), x);
+        let second: [_; RUN] = load(self.pictures[1].row(y), x);
         for c in 0..4 {
             for i in 0..RUN {
                 let from = channel(first[i], c);

@@ -1,15 +1,13 @@
 //! One Gauss-Newton step on a field of vectors.
 
 use super::Field;
-use super::warp::{RUN, Run, Vectors};
+use super::warp::{RUN, Run};
 use crate::finish::bands::each_row;
 use crate::finish::filter::{Edge, Filter, Kernel};
 use crate::finish::store::{greater, lesser};
 
 /// The slopes hold for about this many pixels.
 const LONGEST_STEP: f32 = 1.0;
-/// An error that a vector which is off by so many pixels would explain.
-const NEAR_MISS: f32 = 0.5;
 /// The deviation, in pixels, of the neighbourhood whose mean a vector is pulled towards.
 const NEIGHBOURHOOD: f32 = 1.3;
 
@@ -27,7 +25,7 @@ pub enum Goal {
 /// Differences that the vectors should make small.
 pub trait Objective: Sync {
     /// Adds those of the run of pixels that starts `at`. Mark it `#[inline(always)]`.
-    fn add(&self, at: [usize; 2], vectors: &Vectors, sums: &mut Quadratic);
+    fn add(&self, at: [usize; 2], vectors: &[Run; 2], sums: &mut Quadratic);
 }
 
 const TERMS: usize = 6;
@@ -55,8 +53,8 @@ impl Quadratic {
         objective.add(at, &vectors, &mut sums);
         let [xx, xy, yy, x, y, _] = &mut sums.0;
         for i in 0..RUN {
-            x[i] += xx[i].mul_add(vectors.axes[0][i], xy[i] * vectors.axes[1][i]);
-            y[i] += xy[i].mul_add(vectors.axes[0][i], yy[i] * vectors.axes[1][i]);
+            x[i] += xx[i].mul_add(vectors[0][i], xy[i] * vectors[1][i]);
+            y[i] += xy[i].mul_add(vectors[0][i], yy[i] * vectors[1][i]);
         }
         sums.0
     }
@@ -103,7 +101,7 @@ impl Solver {
         let blur = |deviation| Filter::new(Kernel::Gaussian(deviation, Edge::Clamp), size, size);
         let (window, pull) = match goal {
             Goal::Follow => (2.5, [1.0, 0.03, 1e-4]),
-            Goal::Blend => (0.5, [0.5, 0.003, 0.15]),
+            Goal::Blend => (0.5, [0.5, 0.003, 0.3]),
             Goal::Flow => (4.5, [1.0, 0.03, 1e-4]),
         };
         Self { goal, window: blur(window), neighbourhood: blur(NEIGHBOURHOOD), pull }
@@ -116,16 +114,6 @@ impl Solver {
 
     /// The vectors after one Gauss-Newton step.
     pub fn improve(&self, field: &Field, objective: &impl Objective) -> Field {
-        self.improve_or(field, objective, None)
-    }
-
-    /// As [`Self::improve`], but it takes `other` wherever the error is more than a near miss.
-    pub fn improve_or(
-        &self,
-        field: &Field,
-        objective: &impl Objective,
-        other: Option<&Field>,
-    ) -> Field {
         let terms = Quadratic::planes(objective, field).map(|plane| self.window.apply(&plane));
         let around = field.planes.each_ref().map(|plane| self.neighbourhood.apply(plane));
         let width = field.size[0];
@@ -134,16 +122,16 @@ impl Solver {
             #[inline(always)]
             |axis, y, row| {
                 // The system is symmetric, so one formula solves for either axis.
-                let [own, cross] = [axis, 1 - axis];
+                let [own, other] = [axis, 1 - axis];
                 let planes = [
                     &terms[2 * own],
                     &terms[1],
-                    &terms[2 * cross],
+                    &terms[2 * other],
                     &terms[3 + own],
-                    &terms[3 + cross],
+                    &terms[3 + other],
                     &terms[5],
                     &around[own],
-                    &around[cross],
+                    &around[other],
                     &field.planes[own],
                 ];
                 let [hh, ho, oo, h, o, error, h_around, o_around, old] =
@@ -155,10 +143,6 @@ impl Solver {
                     let (h, o) = (h_around[x].mul_add(pull, h[x]), o_around[x].mul_add(pull, o[x]));
                     let best = (oo * h - ho[x] * o) / (hh * oo - ho[x] * ho[x]);
                     row[x] = lesser(greater(best, old[x] - LONGEST_STEP), old[x] + LONGEST_STEP);
-                }
-                for (x, &other) in other.map_or(&[][..], |it| it.row(axis, y)).iter().enumerate() {
-                    let is_near = error[x] < NEAR_MISS * NEAR_MISS * (hh[x] + oo[x]);
-                    row[x] = if is_near { row[x] } else { other };
                 }
             },
         );
