@@ -41,7 +41,9 @@ test("a change is saved however busy the server is, and one that is not saved st
 test("a change made while a save is under way is kept", async (context) => {
   const { preview, page } = await Preview.open(browser, context);
   await preview.control(RED).fill("0.5");
-  const held = new Promise((resolve) => page.route("**/save", resolve, { times: 1 }));
+  let hold;
+  const held = new Promise((resolve) => (hold = resolve));
+  await page.route("**/save", hold, { times: 1 });
   await page.keyboard.press("Control+s");
   const saving = await held;
   await preview.control(RED).fill("1");
