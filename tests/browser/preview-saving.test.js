@@ -105,17 +105,16 @@ test("a variant's values are saved in it, and refused once it is renamed", async
 });
 
 test("a key that an editor has changed too is asked about, and its other changes are kept", async (context) => {
-  const { project, preview, page } = await Preview.open(browser, context);
   for (const [answer, kept] of [
     ["Cancel", "0.8"],
     ["Keep the file's", "0.8"],
     ["Save mine", "0.4"],
   ]) {
-    project.write("recipes/torch.toml", RECIPE);
-    await preview.control(RED).waitFor();
-    await page.click("#revert", { force: true });
+    const { project, preview, page } = await Preview.open(browser, context);
     await preview.shows([51, 0, 0]);
     await preview.control(RED).fill("0.4");
+    await preview.shows([102, 0, 0]);
+    await preview.settles();
     const theirs = RECIPE.replace("0.2", "0.8").replace("= 4", "= 2");
     project.write("recipes/torch.toml", theirs);
     await page.click("#save");
