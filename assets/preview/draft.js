@@ -12,6 +12,12 @@ import { apply, difference, get, same, startsWith } from "./json.js";
  * @typedef {Change & { was: Json, within: number }} Edit
  */
 
+/**
+ * As in src/cli/preview/save.rs. With conflicts, nothing was written and there is nothing else.
+ * @typedef {{ file: string, before: Json, after: Json, conflicts?: Conflict[] }} Saved
+ * @typedef {{ key: Key, theirs: Json }} Conflict
+ */
+
 /** The tables whose entries an editor may rename while the page has changes in them. */
 const NAMED_TABLES = ["variants", "layers", "sub_emitters", "emitters"];
 
@@ -26,6 +32,9 @@ export class Draft {
   #future = [];
   /** The table that is being changed. Until the gesture ends, further changes in it are undone together. */
   #gesture = "";
+  #isSaving = false;
+  /** How many saves have ended. */
+  #saves = 0;
 
   /** @param {string} slot Its name in the browser's storage. */
   constructor(slot) {
@@ -60,16 +69,40 @@ export class Draft {
 
   /** Takes what another tab, or an earlier visit, has stored. */
   reload() {
-    if (!this.#isBehind) return;
+    // Another tab drops the changes once it finds them in the file, which may be before `save` hears of that.
+    if (!this.#isBehind || (this.#isSaving && this.#stored === "[]")) return;
     this.#past.push(this.edits);
     [this.edits, this.#future, this.#gesture] = [JSON.parse(this.#stored), [], ""];
   }
 
-  /** @param {Json} written */
-  read(written) {
-    this.written = written;
-    // The storage is written only if it must be, since another tab may be ahead of this one.
-    if (this.isChanged && same(this.recipe, written) && !this.#isBehind) this.#keep([]);
+  /**
+   * Takes the answer to a reading of the file that starts now. One that overlaps a save is dropped,
+   * since it could be from either side of it.
+   * @returns {(written: Json) => void}
+   */
+  reader() {
+    const saves = this.#saves;
+    return (written) => {
+      if (this.#isSaving || saves !== this.#saves) return;
+      this.written = written;
+      // The storage is written only if it must be, since another tab may be ahead of this one.
+      if (this.isChanged && same(this.recipe, written) && !this.#isBehind) this.#keep([]);
+    };
+  }
+
+  /** However it ends, the file must be read again. @param {(edits: Edit[]) => Promise<Saved>} write */
+  async save(write) {
+    const sent = this.edits;
+    this.#isSaving = true;
+    try {
+      const saved = await write(sent);
+      if (!saved.conflicts) this.#rebase(sent, saved);
+      return saved;
+    } finally {
+      this.#isSaving = false;
+      this.#saves++;
+      this.reload();
+    }
   }
 
   /** @param {Change[]} changes @param {number} within How many parts of their keys the file must have. */
@@ -91,13 +124,13 @@ export class Draft {
     this.#step(isBack ? edits : [...edits, this.#anchored({ key, value })], "");
   }
 
-  /** Lets saving replace these values, which were changed on disk. @param {{ key: Key, theirs: Json }[]} conflicts */
+  /** Lets saving replace these values, which were changed on disk. @param {Conflict[]} conflicts */
   overrule(conflicts) {
     const theirs = (/** @type {Edit} */ edit) => conflicts.find(({ key }) => same(key, edit.key));
     this.#keep(this.edits.map((edit) => (theirs(edit) ? { ...edit, was: theirs(edit)?.theirs } : edit)));
   }
 
-  /** Gives up the changes to these keys. @param {{ key: Key }[]} conflicts */
+  /** Gives up the changes to these keys. @param {Conflict[]} conflicts */
   yieldTo(conflicts) {
     this.#step(
       this.edits.filter((edit) => !conflicts.some(({ key }) => startsWith(edit.key, key))),
@@ -117,13 +150,19 @@ export class Draft {
     this.#travel(this.#future, this.#past);
   }
 
+  /** For when a bare effect gets a recipe. @param {string} slot */
+  moveTo(slot) {
+    localStorage.removeItem(this.slot);
+    this.slot = slot;
+    this.#keep(this.edits);
+  }
+
   /**
    * `sent` has been written into the file. Each state of the history is now a change from that.
    * @param {Edit[]} sent
-   * @param {Json} before
-   * @param {Json} after
+   * @param {Saved} saved
    */
-  saved(sent, before, after) {
+  #rebase(sent, { before, after }) {
     this.written = after;
     /** @param {Edit[]} edits */
     const rebase = (edits) => {
@@ -132,13 +171,6 @@ export class Draft {
     };
     [this.#past, this.#future, this.#gesture] = [this.#past.map(rebase), this.#future.map(rebase), ""];
     this.#keep(rebase(this.edits));
-  }
-
-  /** For when a bare effect gets a recipe. @param {string} slot */
-  moveTo(slot) {
-    localStorage.removeItem(this.slot);
-    this.slot = slot;
-    this.#keep(this.edits);
   }
 
   /** @param {Change} change @returns {Edit} */

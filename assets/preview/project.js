@@ -8,7 +8,8 @@ import { ask } from "./server.js";
 import { Session } from "./session.js";
 import { dropTyping, finishTyping, html, redraw } from "./view.js";
 
-/** @import { Json, Key } from "./json.js" */
+/** @import { Conflict } from "./draft.js" */
+/** @import { Json } from "./json.js" */
 /** @import { Listing, Place } from "./server.js" */
 
 const RETRY_MS = 1000;
@@ -86,19 +87,24 @@ export class Project {
     const { draft, place } = session;
     if (session.isRecipe && !draft.isChanged) return true;
     report();
-    const { edits } = draft;
-    const { conflicts, file, before, after } = await ask("save", { draft: { ...place, edits }, name });
-    if (conflicts) return (await settle(session, conflicts)) && this.#save(session, name);
-    draft.saved(edits, before, after);
-    if (file !== place.file) {
-      this.#drafts.delete(place.file);
-      this.#drafts.set(file, draft);
-      draft.moveTo(this.#slot(`draft ${file}`));
-      place.file = file;
-      if (session === this.session) history.replaceState(null, "", this.#remember(hashOf(place)));
+    let saved;
+    try {
+      saved = await draft.save((edits) => ask("save", { draft: { ...place, edits }, name }));
+      if (!saved.conflicts && saved.file !== place.file) this.#adopt(session, saved.file);
+    } finally {
+      if (draft === this.session?.draft) this.session.refresh();
     }
-    if (session === this.session) session.refresh();
-    return true;
+    return !saved.conflicts || ((await settle(session, saved.conflicts)) && this.#save(session, name));
+  }
+
+  /** A bare effect goes on as the recipe that was made for it. @param {Session} session @param {string} file */
+  #adopt(session, file) {
+    const { draft, place } = session;
+    this.#drafts.delete(place.file);
+    this.#drafts.set(file, draft);
+    draft.moveTo(this.#slot(`draft ${file}`));
+    place.file = file;
+    if (session === this.session) history.replaceState(null, "", this.#remember(hashOf(place)));
   }
 
   /** @param {string} name */
@@ -214,7 +220,7 @@ function placeIn(hash) {
 /**
  * Asks whose values win. Tells whether to go on saving.
  * @param {Session} session
- * @param {{ key: Key, theirs: Json }[]} conflicts
+ * @param {Conflict[]} conflicts
  */
 async function settle(session, conflicts) {
   const { draft, place } = session;

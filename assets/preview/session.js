@@ -137,12 +137,13 @@ export class Session {
     };
     this.#waiting = setTimeout(goOn, PATIENCE_MS);
     [this.progress, this.simulated] = [0, undefined];
-    const { edits } = this.draft;
+    const [{ edits }, read] = [this.draft, this.draft.reader()];
     const shown = this.findings && this.whole?.stamp;
     const asked = { draft: { ...this.place, edits }, solo: this.solo, side: this.#side, shown, ...this.wishes() };
     try {
       for await (const message of messages("show", asked, signal)) {
-        this.#take(message, edits);
+        if (message.is === "saved") read(message.written);
+        else this.#take(message, edits);
         if (message.is !== "frame") redraw();
         if (message.is === "still") goOn();
       }
@@ -157,8 +158,6 @@ export class Session {
   /** @param {Message} message @param {Change[]} edits Those that were sent. */
   #take(message, edits) {
     switch (message.is) {
-      case "saved":
-        return this.draft.read(message.written);
       case "bakes":
         return void ({ name: this.name, bakes: this.bakes, locks: this.locks } = /** @type {Json} */ (message));
       case "job":

@@ -12,6 +12,15 @@ after(() => browser.close());
 const RED = "params._Red";
 const VARIANT = `${RECIPE}\n[variants.hot]\nparams._Red = 0.6\n`;
 
+/** The request to `address` that `action` makes, which waits until it is sent on or answered. */
+async function hold(page, address, action) {
+  let take;
+  const held = new Promise((resolve) => (take = resolve));
+  await page.route(address, take, { times: 1 });
+  await action();
+  return held;
+}
+
 test("a change is saved however busy the server is, and one that is not saved stays with its recipe", async (context) => {
   const recipe = RECIPE.replace("4 ", "16000 ");
   const { preview, page } = await Preview.open(browser, context, {
@@ -41,15 +50,44 @@ test("a change is saved however busy the server is, and one that is not saved st
 test("a change made while a save is under way is kept", async (context) => {
   const { preview, page } = await Preview.open(browser, context);
   await preview.control(RED).fill("0.5");
-  let hold;
-  const held = new Promise((resolve) => (hold = resolve));
-  await page.route("**/save", hold, { times: 1 });
-  await page.keyboard.press("Control+s");
-  const saving = await held;
+  const saving = await hold(page, "**/save", () => page.keyboard.press("Control+s"));
   await preview.control(RED).fill("1");
   await Promise.all([page.waitForResponse("**/save"), saving.continue()]);
   assert.equal(preview.recipe, RECIPE.replace("0.2", "0.5"));
   assert.equal(await preview.save(), RECIPE.replace("0.2", "1"));
+});
+
+test("a save stands, though the tabs read the new file before it is answered", async (context) => {
+  const { project, preview, page } = await Preview.open(browser, context);
+  await preview.control(RED).fill("0.4");
+  const tabs = [page, await preview.newTab()];
+  const saving = await hold(page, "**/save", () => page.click("#save"));
+  const response = await saving.fetch();
+  project.write("fx.shader", shader("return float4(0, _Red, 0, 1);"));
+  for (const tab of tabs) await preview.shows([0, 102, 0], undefined, undefined, 1, tab);
+  await saving.fulfill({ response });
+
+  // Bake waits for that save, and then saves whatever is left.
+  await page.click("#bake");
+  await page.waitForSelector("#baked [data-status=baked]");
+  assert.equal(preview.recipe, RECIPE.replace("0.2", "0.4"));
+  assert.equal(await page.getAttribute("#save", "aria-disabled"), "true");
+});
+
+test("a reading from before a save does not drop a change made after it", async (context) => {
+  const { page } = await Preview.open(browser, context);
+  const left = await page.evaluate(async () => {
+    const { Draft } = await import(`${location.pathname}preview/draft.js`);
+    const [draft, before, after] = [new Draft("test"), { seed: 1 }, { seed: 2 }];
+    draft.reader()(before);
+    draft.change([{ key: ["seed"], value: 2 }]);
+    const late = draft.reader();
+    await draft.save(async () => ({ before, after }));
+    draft.undo();
+    late(before);
+    return draft.edits;
+  });
+  assert.deepEqual(left, [{ key: ["seed"], value: 1, was: 2, within: 0 }]);
 });
 
 test("the open recipe and its changes outlast a reload and a restart, on any port", async (context) => {
