@@ -58,6 +58,10 @@ export const SLOW =
 /** @param {number[]} color */
 export const png = (color) => PNG.sync.write({ width: 1, height: 1, data: Buffer.from([...color, 255]) });
 
+/** A test that hangs never stops its own. @type {import("node:child_process").ChildProcess[]} */
+const servers = [];
+process.once("exit", () => servers.forEach((server) => server.kill()));
+
 export class Preview {
   /** Exceptions in the page, and requests that it made to anyone else. @type {string[]} */
   faults = [];
@@ -98,6 +102,7 @@ export class Preview {
   /** @param {number | string} port */
   async serve(port) {
     this.server = spawn(binary, ["preview", "--port", String(port), ...this.args], { cwd: this.project.folder });
+    servers.push(this.server);
     this.url = String(await once(this.server.stdout, "data")).trim();
   }
 

@@ -24,6 +24,8 @@ export function launch() {
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "flipbake-"));
 process.once("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
+// That is how the runner stops a file that is out of time. Playwright alone would leave it running.
+process.once("SIGTERM", () => process.exit(1));
 
 /** A temporary folder, removed when the process ends. Paths are relative to it. */
 export class Project {
