@@ -3,8 +3,8 @@
 // State lives in `Project`, `Session`, `Draft` and `Stage`. The other modules are functions from
 // that state to lit-html templates, all of which are run again after any change.
 
+import { element } from "../player/dom.js";
 import { bakeView } from "./baking.js";
-import { element } from "./dom.js";
 import { inspector } from "./inspector.js";
 import { gallery } from "./library.js";
 import { noticeView } from "./notices.js";

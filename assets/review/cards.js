@@ -1,6 +1,6 @@
 // A card for each entry. Only those in view are unpacked and drawn, so hundreds cost no more than a few.
 
-import { element, make } from "../preview/dom.js";
+import { element, make } from "../player/dom.js";
 import { brief, title } from "./facts.js";
 import { Screens } from "./screens.js";
 

@@ -1,7 +1,7 @@
 // One entry at its largest, with all its controls and figures.
 
+import { element, find, input, make } from "../player/dom.js";
 import { dragLight, lightAt } from "../player/light-drag.js";
-import { element, find, input, make } from "../preview/dom.js";
 import { newest } from "./entries.js";
 import { facts } from "./facts.js";
 import { Screens } from "./screens.js";

@@ -1,6 +1,6 @@
 // What the page shows. The types mirror src/cli/review/page.rs.
 
-import { element } from "../preview/dom.js";
+import { element } from "../player/dom.js";
 
 /** @import { Layout } from "../player/flipbook.js" */
 

@@ -1,7 +1,7 @@
 // A flipbook's figures, in words.
 
+import { make } from "../player/dom.js";
 import { formatBytes } from "../player/figures.js";
-import { make } from "../preview/dom.js";
 import { framesOf, newest } from "./entries.js";
 
 /** @import { Baked, Entry, File, Version } from "./entries.js" */

@@ -1,6 +1,6 @@
 // The review page: its bar, its keys, and the clock that plays all that is in view.
 
-import { element, find, input, make } from "../preview/dom.js";
+import { element, find, input, make } from "../player/dom.js";
 import { Cards } from "./cards.js";
 import { Detail } from "./detail.js";
 import { entries } from "./entries.js";

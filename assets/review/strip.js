@@ -1,6 +1,6 @@
 // Unpacks what src/cli/review/strip.rs packed.
 
-import { element } from "../preview/dom.js";
+import { element } from "../player/dom.js";
 
 /**
  * The RGBA bytes of some strips, one after another.

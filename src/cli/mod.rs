@@ -19,10 +19,14 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use include_dir::{Dir, include_dir};
 
 use self::args::{Cli, Command};
 use crate::diagnostic::Result;
 use crate::threads::workers;
+
+/// The modules that the preview and the review page share.
+static PLAYER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/player");
 
 /// Runs the process's command line. The status is 0 when done, 1 on failure, 2 for bad usage.
 pub fn main() -> ExitCode {

@@ -19,10 +19,10 @@ use super::thumbnail::Thumbnails;
 use super::workspace::Workspace;
 use super::{catalog, picture, save};
 use crate::bake::batch::contain;
+use crate::cli::PLAYER;
 use crate::diagnostic::{Diagnostic, Result};
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/preview");
-static PLAYER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/player");
 
 const MAX_JSON_BYTES: u64 = 4 << 20;
 const MAX_DROPPED_BYTES: u64 = 256 << 20;

@@ -9,11 +9,10 @@ use serde_json::{Value, json};
 
 use super::entry::{Entry, Version};
 use super::strip::shrunk;
+use crate::cli::PLAYER;
 use crate::cli::texture_memory::texture_memory;
 
 static REVIEW: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/review");
-static PLAYER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/player");
-const DOM: &str = include_str!("../../../assets/preview/dom.js");
 
 /// Every release must know the pages of all others by this.
 const MARK: &str = "<!doctype html><!-- Written by `flipbake review`, which replaces it. -->";
@@ -62,11 +61,7 @@ fn modules() -> BTreeMap<String, String> {
             format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(text)),
         )
     };
-    files
-        .filter(|(_, name, _)| name.ends_with(".js"))
-        .chain([("preview", "dom.js", DOM)])
-        .map(module)
-        .collect()
+    files.filter(|(_, name, _)| name.ends_with(".js")).map(module).collect()
 }
 
 /// As `assets/review/entries.js` has it. A strip that several share is added to `strips` once.

@@ -1,4 +1,4 @@
-// Text reaches the page only through these, as text nodes. Nothing is ever parsed as HTML.
+// Finding and making elements. Text becomes text nodes, and is never parsed as HTML.
 
 /**
  * @template {Element} T
