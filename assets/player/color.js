@@ -5,6 +5,11 @@
 /** Fine enough that every stored level survives the round trip. */
 const LEVELS = 65535;
 
+/** @param {number} stored */
+export const decodeSrgb = (stored) => (stored <= 0.04045 ? stored / 12.92 : ((stored + 0.055) / 1.055) ** 2.4);
+/** @param {number} light */
+export const encodeSrgb = (light) => (light <= 0.0031308 ? light * 12.92 : 1.055 * light ** (1 / 2.4) - 0.055);
+
 /** Between an 8-bit level and a value in one space. */
 class Curve {
   #encoded;
@@ -27,10 +32,7 @@ class Curve {
 
 export const CURVES = {
   gamma: new Curve(Number, Number),
-  linear: new Curve(
-    (stored) => (stored <= 0.04045 ? stored / 12.92 : ((stored + 0.055) / 1.055) ** 2.4),
-    (light) => (light <= 0.0031308 ? light * 12.92 : 1.055 * light ** (1 / 2.4) - 0.055),
-  ),
+  linear: new Curve(decodeSrgb, encodeSrgb),
 };
 
 /**

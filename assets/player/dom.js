@@ -1,4 +1,4 @@
-// Finding and making elements. Text becomes text nodes, and is never parsed as HTML.
+// Finding, making and measuring elements. Text becomes text nodes, and is never parsed as HTML.
 
 /**
  * @template {Element} T
@@ -30,3 +30,9 @@ export function make(tag, properties, ...children) {
   Object.assign(made, properties);
   return made;
 }
+
+/** Where a pointer is in a box, as fractions from its top left. @param {MouseEvent} event @param {DOMRect} box */
+export const placeIn = ({ clientX, clientY }, { left, top, width, height }) => [
+  (clientX - left) / width,
+  (clientY - top) / height,
+];

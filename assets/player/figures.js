@@ -8,3 +8,9 @@ export function formatBytes(bytes) {
   const amount = bytes / 1024 ** power;
   return `${Number(amount.toFixed(amount < 10 ? 1 : 0))} ${UNITS[power]}`;
 }
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -41,6 +41,9 @@ export const MAPS = /** @type {const} */ (["normal", "emission", "positive", "ne
 
 const CHECKER = { side: 8, light: [204, 204, 204], dark: [136, 136, 136] };
 
+/** Of one direction. @param {Layout} layout */
+export const framesOf = (layout) => layout.frames_per_direction ?? layout.frames;
+
 export class Flipbook {
   /** The two frames that were blended last. @type {Map<number, Layer>} */
   #layers = new Map();
@@ -55,8 +58,7 @@ export class Flipbook {
    */
   constructor(layout, bytes) {
     this.layout = layout;
-    /** Of one direction. */
-    this.frames = layout.frames_per_direction ?? layout.frames;
+    this.frames = framesOf(layout);
     this.width = layout.width / layout.columns;
     this.height = layout.height / layout.rows;
     this.curve = CURVES[layout.color_space];

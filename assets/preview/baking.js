@@ -1,6 +1,6 @@
 // The Bake button's work, and the files that came of it.
 
-import { formatBytes } from "../player/figures.js";
+import { counted, formatBytes } from "../player/figures.js";
 import { explain, messages } from "./server.js";
 import { labelOf } from "./shape.js";
 import { html, iconButton, nothing, redraw } from "./view.js";
@@ -76,7 +76,7 @@ function outcomeView({ name, status, files, messages }) {
     </tr>
     ${files.slice(0, MOST_LISTED).map(row)}
     <tr>
-      <th>${files.length} ${files.length === 1 ? "file" : "files"}</th>
+      <th>${counted(files.length, "file")}</th>
       <th></th>
       <th>${formatBytes(memory)}</th>
     </tr>

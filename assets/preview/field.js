@@ -64,6 +64,9 @@ export function itemOf(list, at, shape, label) {
 }
 
 /** @param {Field} field */
+export const nameOf = (field) => field.key.at(-1) ?? "";
+
+/** @param {Field} field */
 export const isChanged = ({ own, saved }) => !same(own, saved);
 
 /** @param {Field} field */

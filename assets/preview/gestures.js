@@ -1,5 +1,6 @@
 // What a drag or the wheel does on the stage: it moves a layer, orbits the camera or moves the light.
 
+import { placeIn } from "../player/dom.js";
 import { mapKeys, sample } from "./controls/keys.js";
 import { get } from "./json.js";
 import { siblingsOf } from "./layers.js";
@@ -52,12 +53,6 @@ function boxOf(session, { playhead }, key) {
   const size = ratios.map((ratio, axis) => (ratio / Math.max(...ratios)) * Math.abs(scales.at(-axis) ?? 1));
   return { middle: [0.5 + middle[0], 0.5 - middle[1]], size, degrees };
 }
-
-/** Where a pointer is in an element, as fractions from the top left. @param {MouseEvent} event @param {DOMRect} box */
-const placeIn = ({ clientX, clientY }, { left, top, width, height }) => [
-  (clientX - left) / width,
-  (clientY - top) / height,
-];
 
 /**
  * A press on the stage.

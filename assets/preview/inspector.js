@@ -1,7 +1,7 @@
 // The controls of the recipe, or of the layer or child that is selected, in tabs.
 
 import { entriesOf, more, row, rows } from "./controls/row.js";
-import { entryOf, fieldAt } from "./field.js";
+import { entryOf, fieldAt, nameOf } from "./field.js";
 import { LOOKS, REACHES } from "./hints.js";
 import { get, isTable } from "./json.js";
 import { parametersOf, partAt } from "./session.js";
@@ -21,9 +21,6 @@ const ELSEWHERE = ["params", "layers", "children", "variants", "order", "enabled
 let chosenTab = "";
 let search = "";
 let help = { key: "", about: "" };
-
-/** @param {Field} field */
-const nameOf = (field) => field.key.at(-1) ?? "";
 
 /**
  * A tab for the entries of a table.
@@ -187,7 +184,7 @@ function found(fields) {
 }
 
 /** @param {Event} event */
-function explain({ target }) {
+function showHelp({ target }) {
   const about = target instanceof Element && target.closest("[data-about]");
   if (about instanceof HTMLElement) help = { key: about.dataset.key ?? "", about: about.dataset.about ?? "" };
 }
@@ -220,7 +217,7 @@ export function inspector(session) {
       />
     </header>
     <div role="tablist">${all.map(button)}</div>
-    <div id="controls" role="tabpanel" @pointerover=${acting(explain)} @focusin=${acting(explain)}>
+    <div id="controls" role="tabpanel" @pointerover=${acting(showHelp)} @focusin=${acting(showHelp)}>
       ${search ? all.map(results) : open.view()}
     </div>
     <footer id="help"><code>${help.key}</code> ${help.about}</footer>`;

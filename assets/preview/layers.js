@@ -1,7 +1,7 @@
 // The layers and a prefab's children as rows, and what can be done to them.
 
 import { freeName, get, same } from "./json.js";
-import { pickEffect } from "./library.js";
+import { pickEffect, stemOf } from "./library.js";
 import { rounded } from "./view.js";
 
 /** @import { Key } from "./json.js" */
@@ -130,7 +130,7 @@ export async function addLayer(session) {
   const effect = await pickEffect(session.place.file);
   if (!effect) return;
   const layers = session.values.layers ?? {};
-  const name = freeName(effect.replace(/^.*\/|\.[^.]*$/g, ""), layers);
+  const name = freeName(stemOf(effect), layers);
   const front = Math.max(-1, ...Object.values(layers).map((layer) => layer.order ?? 0));
   const order = front >= Object.keys(layers).length ? { order: Math.floor(front) + 1 } : {};
   session.change({ key: ["layers", name], value: { effect, ...order } });

@@ -18,6 +18,9 @@ const pictured = new Set();
 let isPicturing = false;
 let filter = "";
 
+/** @param {string} file */
+export const stemOf = (file) => file.replace(/^.*[\\/]|\.[^.]*$/g, "");
+
 /** @param {Listing["builtins"]} listed */
 export function useBuiltins(listed) {
   builtins = listed;

@@ -38,7 +38,7 @@ export class Project {
     this.listing = listing;
     this.#stage = stage;
     useBuiltins(listing.builtins);
-    addEventListener("popstate", () => this.#show(placeIn(location.hash)));
+    addEventListener("popstate", () => this.#show(placeOfHash(location.hash)));
     addEventListener("storage", (event) => this.#hear(event));
     addEventListener("beforeunload", (event) => this.unsaved.length > 0 && !this.#isMoving && event.preventDefault());
     localStorage.setItem(this.#slot("address"), location.pathname);
@@ -59,7 +59,7 @@ export class Project {
     const hash = place ? hashOf(place) : GALLERY;
     if (hash === location.hash) return;
     history.pushState(null, "", hash);
-    this.#show(placeIn(hash));
+    this.#show(placeOfHash(hash));
   }
 
   /** Writes a recipe for a built-in, and opens it. @param {string} effect */
@@ -120,9 +120,9 @@ export class Project {
 
   /** Where the address says, else where the user last was, else at the first recipe. */
   #start() {
-    if (location.hash) return this.#show(placeIn(location.hash));
+    if (location.hash) return this.#show(placeOfHash(location.hash));
     const { recipes } = this.listing;
-    const last = placeIn(localStorage.getItem(this.#slot("place")) ?? "");
+    const last = placeOfHash(localStorage.getItem(this.#slot("place")) ?? "");
     const isAtHand = last && [...recipes.map(({ file }) => file), ...this.unsaved].includes(last.file);
     history.replaceState(null, "", GALLERY);
     this.open(isAtHand ? last : recipes[0]);
@@ -211,7 +211,7 @@ function hashOf({ file = "", variant, combination }) {
 }
 
 /** @param {string} hash @returns {Place | undefined} */
-function placeIn(hash) {
+function placeOfHash(hash) {
   const parts = new URLSearchParams(hash.slice(1));
   const file = parts.get("file");
   return file ? { file, variant: parts.get("variant"), combination: Number(parts.get("combination")) || 0 } : undefined;

@@ -6,7 +6,7 @@
  * @typedef {object} Listing
  * @property {number} revision It moves with each change on disk.
  * @property {string} project Tells working folders apart.
- * @property {{ name: string, file: string }[]} recipes
+ * @property {{ file: string }[]} recipes
  * @property {{ name: string, description: string }[]} builtins
  *
  * @typedef {object} ProjectFile
@@ -73,7 +73,7 @@
 const TAB = crypto.randomUUID();
 
 /** The server refused something, and says why. */
-export class Refusal extends Error {}
+class Refusal extends Error {}
 
 /**
  * @param {string} address

@@ -1,15 +1,13 @@
 // What stands around the editor: the bar at the top, and the list of recipes.
 
 import { bake, isBaking } from "./baking.js";
+import { stemOf } from "./library.js";
 import { acting, current, html, icon, iconButton, inputOf, nothing } from "./view.js";
 
 /** @import { Project } from "./project.js" */
 /** @import { Session } from "./session.js" */
 
 let filter = "";
-
-/** @param {string} file */
-const stemOf = (file) => file.replace(/^.*[\\/]|\.[^.]*$/g, "");
 
 /** @param {Project} project @param {Session} session */
 export function header(project, session) {

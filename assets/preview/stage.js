@@ -31,7 +31,7 @@ export class Stage {
   pan = [0, 0];
   /** Where the light is, as fractions of the picture from its top left. */
   lamp = [0.3, 0.3];
-  #light = lightAt(-0.4, 0.4);
+  #light = lightAt(this.lamp);
   /** Pixels on the screen to one of the picture. */
   scale = 1;
   /** What each canvas shows. @type {WeakMap<HTMLCanvasElement, string>} */
@@ -62,8 +62,8 @@ export class Stage {
   }
 
   /** @param {number[]} place */
-  shineFrom([x, y]) {
-    [this.lamp, this.#light] = [[x, y], lightAt(2 * x - 1, 1 - 2 * y)];
+  shineFrom(place) {
+    [this.lamp, this.#light] = [place, lightAt(place)];
   }
 
   fit() {

@@ -1,5 +1,6 @@
 // The stage with its bar of options, and what is said about the picture on it.
 
+import { counted } from "../player/figures.js";
 import { handles, press, toolOf, toolsFor, wheel } from "./gestures.js";
 import { labelOf } from "./shape.js";
 import { ZOOMS } from "./stage.js";
@@ -180,7 +181,7 @@ export function status(session) {
   const { findings, error } = session;
   const headline = findings?.[0]?.split("\n")[0].replace(/^warning: /, "");
   const list = html`<details>
-    <summary>${findings?.length} ${findings?.length === 1 ? "finding" : "findings"}: ${headline}</summary>
+    <summary>${counted(findings?.length ?? 0, "finding")}: ${headline}</summary>
     <div>${findings?.map((text) => html`<pre>${text}</pre>`)}</div>
   </details>`;
   return html`<p id="facts" title=${facts(session)}>${facts(session)}</p>

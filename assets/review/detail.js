@@ -15,7 +15,7 @@ const [scrub, smooth, lit] = ["scrub", "smooth", "light"].map(input);
 export class Detail {
   /** @type {{ entry: Entry, screens: Screens } | null} */
   shown = null;
-  #light = lightAt(-0.35, 0.35);
+  #light = lightAt([0.325, 0.325]);
 
   constructor() {
     map.onchange = form.onchange = () => this.#load();

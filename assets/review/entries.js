@@ -36,6 +36,3 @@ export const entries = JSON.parse(element("entries").textContent ?? "");
 
 /** The newest version that can be played. @param {Entry} entry */
 export const newest = ({ versions }) => versions.findLast((version) => version.flipbook)?.flipbook;
-
-/** Of one direction. @param {Layout} layout */
-export const framesOf = (layout) => layout.frames_per_direction ?? layout.frames;

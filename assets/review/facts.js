@@ -1,8 +1,9 @@
 // A flipbook's figures, in words.
 
 import { make } from "../player/dom.js";
-import { formatBytes } from "../player/figures.js";
-import { framesOf, newest } from "./entries.js";
+import { counted, formatBytes } from "../player/figures.js";
+import { framesOf } from "../player/flipbook.js";
+import { newest } from "./entries.js";
 
 /** @import { Baked, Entry, File, Version } from "./entries.js" */
 
@@ -14,12 +15,6 @@ const MOST_FILES = 12;
  * @param {"bytes" | "memory"} figure
  */
 const total = (files, figure) => files.reduce((sum, file) => sum + (file[figure] ?? 0), 0);
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {Baked} baked */
 function figures({ layout, strips, size, cell, files, is_guessed: isGuessed }) {

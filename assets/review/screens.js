@@ -1,10 +1,10 @@
 // An entry's versions side by side and in step, with their difference.
 
 import { make } from "../player/dom.js";
-import { Flipbook, MAPS } from "../player/flipbook.js";
+import { Flipbook, framesOf, MAPS } from "../player/flipbook.js";
 import { Playhead } from "../player/playhead.js";
 import { difference } from "./difference.js";
-import { framesOf, newest } from "./entries.js";
+import { newest } from "./entries.js";
 import { unpack } from "./strip.js";
 
 /** @import { Layout, Look } from "../player/flipbook.js" */

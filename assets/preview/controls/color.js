@@ -1,16 +1,12 @@
 // Colours, which a recipe writes as "#rrggbbaa" in sRGB or as a list of numbers.
 
-import { current, html, inputOf, nothing, rounded } from "../view.js";
+import { decodeSrgb, encodeSrgb } from "../../player/color.js";
+import { current, html, inputOf, nothing, rounded, within } from "../view.js";
 import { numberBox, slider } from "./plain.js";
 
 /** @import { Field } from "../field.js" */
 /** @import { Json } from "../json.js" */
 /** @import { ColorShape } from "../shape.js" */
-
-/** @param {number} light */
-const encode = (light) => (light <= 0.0031308 ? light * 12.92 : 1.055 * light ** (1 / 2.4) - 0.055);
-/** @param {number} level */
-const decode = (level) => (level <= 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4);
 
 /**
  * Red, green, blue and alpha, as a list would give them.
@@ -23,7 +19,7 @@ export function numbersOf(value, { linear }) {
   const digits = /^#([\da-f]+)$/i.exec(String(value).trim())?.[1] ?? "0000";
   const pairs = digits.length <= 4 ? [...digits].map((digit) => digit + digit) : (digits.match(/../g) ?? []);
   const levels = [...pairs, "ff"].slice(0, 4).map((pair) => parseInt(pair, 16) / 255);
-  return levels.map((level, at) => (linear && at < 3 ? decode(level) : level));
+  return levels.map((level, at) => (linear && at < 3 ? decodeSrgb(level) : level));
 }
 
 /** @param {number[]} numbers */
@@ -31,14 +27,9 @@ const intensityOf = (numbers) => Math.max(1, ...numbers.slice(0, 3));
 
 /** `#rrggbbaa`, less any intensity. @param {number[]} numbers @param {ColorShape} shape */
 export function hexOf(numbers, { linear }) {
-  const levels = numbers.map((it, at) => (at === 3 ? it : (linear ? encode : Number)(it / intensityOf(numbers))));
-  return `#${levels
-    .map((it) =>
-      Math.round(255 * Math.min(Math.max(it, 0), 1))
-        .toString(16)
-        .padStart(2, "0"),
-    )
-    .join("")}`;
+  const levels = numbers.map((it, at) => (at === 3 ? it : (linear ? encodeSrgb : Number)(it / intensityOf(numbers))));
+  const bytes = levels.map((it) => Math.round(255 * within(it, 0, 1)));
+  return `#${bytes.map((it) => it.toString(16).padStart(2, "0")).join("")}`;
 }
 
 /** As text, unless it is too bright for that. @param {number[]} numbers @param {ColorShape} shape */

@@ -1,5 +1,6 @@
 // Values that move from key to key: a curve for numbers, and a gradient for colours.
 
+import { placeIn } from "../../player/dom.js";
 import { keysOf } from "../forms.js";
 import { get } from "../json.js";
 import { labelOf } from "../shape.js";
@@ -186,9 +187,9 @@ class Editor {
 }
 
 /** Where a press is in its element, as fractions from the bottom left. @param {PointerEvent} event */
-function placeOf({ currentTarget, clientX, clientY }) {
-  const { left, bottom, width, height } = /** @type {Element} */ (currentTarget).getBoundingClientRect();
-  return [within((clientX - left) / width, 0, 1), (bottom - clientY) / height];
+function placeOf(event) {
+  const [x, y] = placeIn(event, /** @type {Element} */ (event.currentTarget).getBoundingClientRect());
+  return [within(x, 0, 1), 1 - y];
 }
 
 /** @param {Editor} editor @param {ColorShape} shape */

@@ -1,7 +1,7 @@
 // Controls for one number, switch, choice or text.
 
 import { filesFor, pickEffect } from "../library.js";
-import { current, html, iconButton, inputOf, nothing } from "../view.js";
+import { current, html, iconButton, inputOf, nothing, percent } from "../view.js";
 
 /** @import { Field } from "../field.js" */
 /** @import { ChoiceShape, NumberShape, Shape, TextShape } from "../shape.js" */
@@ -62,14 +62,14 @@ export function numberBox({ label, value, set }, { integer } = {}) {
 /** @param {Pick<Field, "label" | "value" | "set">} field @param {number[]} span */
 export function slider({ label, value, set }, [least, most], integer = false) {
   const step = integer ? 1 : Number((10 ** Math.floor(Math.log10((most - least) / 100 || 0.01))).toPrecision(1));
-  const fill = (100 * ((value ?? least) - least)) / (most - least);
+  const fill = percent(((value ?? least) - least) / (most - least));
   return html`<input
     type="range"
     min=${least}
     max=${most}
     step=${step}
     aria-label=${label}
-    .style=${`--fill: ${fill}%`}
+    .style=${`--fill: ${fill}`}
     .value=${current(String(value ?? least))}
     @input=${(/** @type {Event} */ event) => set(inputOf(event).valueAsNumber)}
   />`;

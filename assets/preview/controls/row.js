@@ -1,6 +1,6 @@
 // A labelled row for any field, and groups of rows for tables and lists.
 
-import { entryOf, isChanged, itemOf, revert } from "../field.js";
+import { entryOf, isChanged, itemOf, nameOf, revert } from "../field.js";
 import { converted, fits, formFor } from "../forms.js";
 import { HINTS } from "../hints.js";
 import { freeName, get, isTable } from "../json.js";
@@ -50,7 +50,6 @@ function fold(id, isOpenAtFirst) {
  */
 export function rows(fields, table, title = "More") {
   const hints = HINTS[table];
-  const nameOf = (/** @type {Field} */ field) => field.key.at(-1);
   const hinted = Object.keys(hints ?? {}).filter((name) => hints[name].common);
   const first = hints
     ? hinted.flatMap((name) => fields.filter((it) => nameOf(it) === name))
@@ -107,8 +106,8 @@ function opensAtFirst({ key, isPart }, form) {
 
 /** @param {Field} field */
 function resets(field) {
-  const { label, own, isPart, isRequired, key } = field;
-  const isItem = isPart && /^\d+$/.test(key.at(-1) ?? "");
+  const { label, own, isPart, isRequired } = field;
+  const isItem = isPart && /^\d+$/.test(nameOf(field));
   return html`<span class="resets">
     ${isChanged(field) && !isItem ? iconButton("undo", `Reset ${label} to the saved value`, () => revert(field)) : nothing}
     ${own !== undefined && !isItem && !isRequired ? iconButton("close", `Reset ${label} to its default`, () => field.set(undefined)) : nothing}
@@ -119,16 +118,16 @@ function resets(field) {
 function formMenu({ label, shape, value, set }, form) {
   if (shape.type !== "forms") return nothing;
   /** @param {Shape} it */
-  const nameOf = (it) => {
+  const titleOf = (it) => {
     if (it.type === "keys") return it.of.type === "color" ? "Gradient" : "Curve";
     if (it.type === "choice") return it.options.length === 1 ? it.options[0].label : "Choice";
     return it.formName ?? FORM_NAMES[it.type] ?? labelOf(it.type);
   };
-  const options = shape.forms.map((it) => ({ value: nameOf(it), label: nameOf(it) }));
+  const options = shape.forms.map((it) => ({ value: titleOf(it), label: titleOf(it) }));
   const convert = (/** @type {string} */ name) =>
     set(converted(shape.forms[options.findIndex((it) => it.value === name)], value));
   return html`<span class="forms" title=${options.map((it) => it.label).join(", ")}
-    >${icon("dots")}${choice({ label: `${label} form`, value: nameOf(form), set: convert }, { options })}</span
+    >${icon("dots")}${choice({ label: `${label} form`, value: titleOf(form), set: convert }, { options })}</span
   >`;
 }
 
@@ -210,7 +209,7 @@ function inside(field, form) {
  * @param {Shape} shape
  * @returns {View}
  */
-export function items(list, shape) {
+function items(list, shape) {
   return (list.value ?? []).map((/** @type {unknown} */ value, /** @type {number} */ at) => {
     const item = itemOf(
       list,

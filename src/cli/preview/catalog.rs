@@ -7,7 +7,7 @@ use super::draft::Draft;
 use super::workspace::Workspace;
 use crate::bake::batch::is_recipe;
 use crate::cli::paths::{real, way};
-use crate::load::{builtins, is_effect, is_frames, stem_of};
+use crate::load::{builtins, is_effect, is_frames};
 
 /// The working folder may be a whole home.
 const MOST_ENTRIES: usize = 100_000;
@@ -18,10 +18,8 @@ const MESHES: [&str; 4] = ["obj", "fbx", "gltf", "glb"];
 /// The recipes and the built-ins, once the disk is past revision `seen`.
 pub fn listing(workspace: &Workspace, seen: u64) -> Json {
     let revision = workspace.revision_after(seen);
-    let recipes = workspace
-        .list()
-        .into_iter()
-        .map(|file| json!({ "name": stem_of(&file), "file": file.display().to_string() }));
+    let recipes =
+        workspace.list().into_iter().map(|file| json!({ "file": file.display().to_string() }));
     let builtins = builtins().map(|it| json!({ "name": it.name, "description": it.description() }));
     json!({
         "revision": revision,
