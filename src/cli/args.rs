@@ -126,7 +126,7 @@ pub struct Preview {
 #[derive(Args)]
 pub struct Review {
     /// The output folder
-    #[arg(default_value = "out", value_hint = ValueHint::DirPath)]
+    #[arg(default_value = DEFAULT_OUT, value_hint = ValueHint::DirPath)]
     pub dir: PathBuf,
     /// The page to write. It replaces an earlier one, and no other file
     #[arg(long, value_name = "FILE")]

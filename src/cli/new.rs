@@ -9,7 +9,7 @@ use super::args::New;
 use super::eject;
 use super::inspect::{self, columns, one_line, to_toml};
 use super::paths::path_from;
-use crate::bake::batch::create;
+use crate::bake::batch::{create, is_recipe};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::load::{self, Job, Library, builtin, stem_of};
 use crate::recipe::{self, Override};
@@ -29,7 +29,7 @@ pub fn write(New { effect, name, dir, eject }: &New, pool: &ThreadPool) -> Resul
     let named = Override::parse(&format!("name={}", toml::Value::from(name)))?;
     let job = pool.install(|| Library::new().first_job(effect, &[named]))?;
     let builtin = effect.to_str().and_then(builtin);
-    if builtin.is_none() && crate::bake::batch::is_recipe(effect) {
+    if builtin.is_none() && is_recipe(effect) {
         return Err(Diagnostic::error(
             "`new` takes a built-in's name, a shader, a material, a prefab or frames",
         )

@@ -14,10 +14,10 @@ use serde_json::Value as Json;
 use super::rewrite::{Text, dotted};
 use super::tree::{self, json_of};
 use super::workspace::Workspace;
-use crate::bake::batch::{cannot, inputs_of, is_recipe};
+use crate::bake::batch::{inputs_of, is_recipe};
 use crate::cli::paths::path_from;
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::files::Location;
+use crate::files::{Files, Location};
 use crate::load::{Job, builtin, stem_of};
 use crate::recipe::{self, Content, Expansion, Node};
 
@@ -76,7 +76,7 @@ impl Draft {
             workspace.folders.admit(&self.file)?;
             workspace.watch([&self.file])?;
             // A library would give the text that it saw first.
-            crate::files::Files::default().text(&Location::Disk(self.file.clone()))?
+            Files::default().text(&Location::Disk(self.file.clone()))?
         } else {
             let effect = toml::Value::from(self.effect(workspace)?);
             Source::new("the new recipe", format!("effect = {effect}\n"))
@@ -141,10 +141,6 @@ impl Draft {
         let chain = self.chain(document, workspace)?;
         let all = self.expand(&chain, workspace)?;
         job_of(&all[self.position_in(&all)?], workspace, pool)
-    }
-
-    pub fn bytes(&self) -> Result<Vec<u8>> {
-        std::fs::read(&self.file).map_err(cannot("read", &self.file))
     }
 }
 

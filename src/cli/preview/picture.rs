@@ -13,6 +13,7 @@ use crate::bake::produce::{Atlas, Image};
 use crate::load::{Job, Library};
 use crate::picture::{Shape, encode_srgb};
 use crate::recipe::Shorthand;
+use crate::scene::Map;
 
 /// Along a coarse fluid's longest side.
 pub const COARSE_CELLS: u32 = 32;
@@ -58,8 +59,7 @@ pub fn send_frame(stream: &Stream, kind: &str, cell: usize, image: &Image, plan:
 
 /// The colours, then each further map that the player takes. `message` has what else is to be said.
 pub fn send_flipbook(stream: &Stream, Atlas { sheet, maps, .. }: &Atlas, mut message: Json) {
-    let played =
-        maps.iter().filter(|(map, _)| !map.is_color() || **map == crate::scene::Map::Color);
+    let played = maps.iter().filter(|(map, _)| !map.is_color() || **map == Map::Color);
     let images: Vec<_> = played.map(|(_, image)| image).collect();
     message["is"] = "flipbook".into();
     message["layout"] = json!(sheet.flipbook(0));

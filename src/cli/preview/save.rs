@@ -1,5 +1,6 @@
 //! What the page writes: its changes into a recipe, new recipes, and dropped pictures.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -10,7 +11,7 @@ use super::draft::{Document, Draft, Edit};
 use super::rewrite::is_same;
 use super::tree::{self, json_of};
 use super::workspace::Workspace;
-use crate::bake::batch::{create, is_recipe, replace};
+use crate::bake::batch::{cannot, create, is_recipe, replace};
 use crate::cli::new;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::load::{Job, is_frames, stem_of};
@@ -91,7 +92,7 @@ fn conflicts(draft: &Draft, saved: &Document, edited: &Document) -> Vec<Conflict
 
 fn rewrite(draft: &Draft, saved: &Document, edited: &Document) -> Result<PathBuf> {
     let refuse = |why| Diagnostic::error(format!("cannot save {}: {why}", saved.source.name));
-    let bytes = draft.bytes()?;
+    let bytes = fs::read(&draft.file).map_err(cannot("read", &draft.file))?;
     let text = str::from_utf8(&bytes).map_err(|_| refuse("it is not UTF-8"))?;
     if Source::decode("", &bytes).text != saved.source.text {
         return Err(refuse("it has just been changed").help("save again"));
@@ -153,7 +154,7 @@ pub fn keep_picture(
         workspace.folders.admit(file.parent().unwrap_or(&file))?;
         match file.symlink_metadata() {
             Err(_) => return create(&file, bytes).map(|()| written),
-            Ok(it) if it.is_file() && std::fs::read(&file).is_ok_and(|it| it == bytes) => {
+            Ok(it) if it.is_file() && fs::read(&file).is_ok_and(|it| it == bytes) => {
                 return Ok(written);
             }
             Ok(_) => {}

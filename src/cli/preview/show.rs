@@ -71,7 +71,9 @@ impl Show {
             }
             (plan, unread) = self.plan(&job, workspace)?;
             meter.go_on()?;
-            self.frame.map(|_| self.send_still(&plan, workspace, stream)).transpose()?;
+            if self.frame.is_some() {
+                self.send_still(&plan, workspace, stream)?;
+            }
         }
 
         let (meter, start): (&dyn Progress, _) = (&Meter::new(stream), Instant::now());
