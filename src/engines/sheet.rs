@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::finish::Response;
 use crate::picture::ColorSpace;
 use crate::recipe::{Alpha, Format};
-pub(super) use crate::scene::Map;
+use crate::scene::Map;
 
 #[derive(Clone, Debug)]
 pub struct Sheet {

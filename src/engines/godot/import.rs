@@ -1,9 +1,9 @@
 //! A picture's `.import` file. The editor fills in what is missing and rewrites it. From then on,
 //! only a setting that would spoil the pixels is put back.
 
-use crate::engines::sheet::Map;
 use crate::engines::template::{join_like, lines_of};
 use crate::engines::{Sheet, Sidecar};
+use crate::scene::Map;
 
 pub fn sidecar<'a>(sheet: &'a Sheet, map: Map, image: &str) -> Sidecar<'a> {
     let file = format!("{image}.import");

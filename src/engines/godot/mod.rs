@@ -3,10 +3,10 @@
 mod import;
 mod shader;
 
-use super::sheet::Map;
 use super::template::{asset, fill, quoted};
 use super::{Existing, Page, Sheet, Sidecar};
 use crate::recipe::Alpha;
+use crate::scene::Map;
 
 /// As a Sprite3D has it.
 const PIXELS_PER_UNIT: f32 = 100.0;
@@ -162,7 +162,7 @@ fn particle_scene(sheet: &Sheet, template: &str, maps: &[Map]) -> String {
             ("size", &units(width, height)),
             ("centre", &units(width / 2.0 - x, y - height / 2.0)),
             ("name", &node_name(sheet)),
-            ("seconds", &format!("{:?}", sheet.frames_per_direction() as f64 / sheet.fps)),
+            ("seconds", &seconds(sheet)),
             ("once", &!sheet.looping),
         ],
     )
@@ -181,7 +181,7 @@ fn motion_scene(sheet: &Sheet) -> String {
             ("shader", &quoted(&motion_shader_file(sheet))),
             ("color", &quoted(&page.image)),
             ("motion", &quoted(page.file(Map::Motion).unwrap_or_default())),
-            ("seconds", &format!("{:?}", sheet.frames_per_direction() as f64 / sheet.fps)),
+            ("seconds", &seconds(sheet)),
             ("loop_mode", &u8::from(sheet.looping)),
             ("frames", &sheet.frames_per_direction()),
             ("name", &node_name(sheet)),
@@ -190,6 +190,11 @@ fn motion_scene(sheet: &Sheet) -> String {
             ("rows", &page.rows),
         ],
     )
+}
+
+/// How long one direction plays.
+fn seconds(sheet: &Sheet) -> String {
+    format!("{:?}", sheet.frames_per_direction() as f64 / sheet.fps)
 }
 
 fn node_name(sheet: &Sheet) -> String {

@@ -1,10 +1,10 @@
 //! Shaders that show the atlas as it was baked, in whichever space Godot blends.
 
 use crate::engines::Sheet;
-use crate::engines::sheet::Map;
 use crate::engines::template::{asset, fill, for_directions, with_parts};
 use crate::picture::ColorSpace;
 use crate::recipe::Alpha;
+use crate::scene::Map;
 
 /// One of the `.gdshader` templates, for this sheet.
 pub fn text(sheet: &Sheet, template: &str) -> String {

@@ -2,12 +2,12 @@
 
 use super::texture::TEXTURE_ID;
 use super::yaml::scalar;
-use super::{Uses, asset, guid, link};
-use crate::engines::sheet::Map;
-use crate::engines::template::{fill, for_directions, with_parts};
+use super::{Uses, guid, link, with_meta};
+use crate::engines::template::{asset, fill, for_directions, with_parts};
 use crate::engines::{Existing, Sheet, Sidecar};
 use crate::picture::Shape;
 use crate::recipe::Alpha;
+use crate::scene::Map;
 
 const CUBEMAP_ID: &str = "8900000";
 const SHADER_ID: &str = "4800000";
@@ -23,9 +23,10 @@ const NEGATIVE: Slot = ("_NegativeTex", Map::Negative);
 pub fn sidecars(sheet: &Sheet, uses: Uses) -> Vec<Sidecar<'_>> {
     let mut all = Vec::new();
     let mut add = |suffix: &'static str, template: &'static str, slots: &'static [Slot]| {
-        all.extend(asset(sheet, &format!("{suffix}.shader"), |_| shader(sheet, template)));
+        let file = |extension| format!("{}{suffix}.{extension}", sheet.name);
+        all.extend(with_meta(file("shader"), |_| shader(sheet, template)));
         let write = move |existing: Existing| material(sheet, suffix, slots, existing);
-        all.extend(asset(sheet, &format!("{suffix}.mat"), write));
+        all.extend(with_meta(file("mat"), write));
     };
     if uses.particles || sheet.alpha != Alpha::Straight {
         add("_blend", asset!("unity/blend.shader"), &[COLOR]);

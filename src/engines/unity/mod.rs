@@ -10,10 +10,10 @@ pub use self::ejected::{Slot, live_material};
 
 use self::texture::Texture;
 use self::yaml::{Yaml, scalar};
-use super::sheet::Map;
 use super::template::{asset, fill, join_like, lines_of};
 use super::{Existing, Sheet, Sidecar};
 use crate::recipe::Alpha;
+use crate::scene::Map;
 
 /// The file ids that Unity gives to the main object of each kind of asset.
 const CLIP_ID: &str = "7400000";
@@ -42,10 +42,11 @@ pub fn sidecars(sheet: &Sheet, uses: Uses) -> Vec<Sidecar<'_>> {
     if uses.sprites {
         for direction in 0..sheet.directions {
             let write = move |existing: Existing| clip(sheet, direction, uses, existing);
-            all.extend(asset_file(clip_file(sheet, direction), write));
+            all.extend(with_meta(clip_file(sheet, direction), write));
         }
-        all.extend(asset(sheet, ".controller", |existing| controller(sheet, existing)));
-        all.extend(asset(sheet, ".prefab", move |existing| prefab(sheet, uses, existing)));
+        let file = |extension| format!("{}.{extension}", sheet.name);
+        all.extend(with_meta(file("controller"), |existing| controller(sheet, existing)));
+        all.extend(with_meta(file("prefab"), move |existing| prefab(sheet, uses, existing)));
     }
     all.extend(material::sidecars(sheet, uses));
     all
@@ -57,16 +58,8 @@ fn textures(sheet: &Sheet, uses: Uses) -> impl Iterator<Item = Texture<'_>> {
     })
 }
 
-fn asset<'a>(
-    sheet: &Sheet,
-    ending: &str,
-    write: impl Fn(Existing) -> String + Send + Sync + 'a,
-) -> [Sidecar<'a>; 2] {
-    asset_file(format!("{}{ending}", sheet.name), write)
-}
-
 /// An asset, and the .meta that fixes its GUID so that the others can refer to it.
-fn asset_file<'a>(
+fn with_meta<'a>(
     file: String,
     write: impl Fn(Existing) -> String + Send + Sync + 'a,
 ) -> [Sidecar<'a>; 2] {

@@ -1,7 +1,7 @@
 //! The import settings that each map gets.
 
 use super::texture::Texture;
-use crate::engines::sheet::Map;
+use crate::scene::Map;
 
 /// Where a 2D project's defaults differ from those in `texture.meta`. Unity 6 also slices.
 pub const DEFAULTS_2D: [(&str, &str); 8] = [

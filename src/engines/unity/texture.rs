@@ -9,9 +9,10 @@ use std::collections::BTreeMap;
 use super::settings::{DEFAULTS_2D, Setting};
 use super::yaml::{Yaml, scalar};
 use super::{Uses, guid, link};
-use crate::engines::sheet::{Cell, Map};
+use crate::engines::sheet::Cell;
 use crate::engines::template::{asset, lines_of};
 use crate::engines::{Existing, Sheet};
+use crate::scene::Map;
 
 const RECORD_MARK: &str = "flipbake";
 const SLICES: &str = "TextureImporter.spriteSheet.sprites";
