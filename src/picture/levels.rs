@@ -41,19 +41,8 @@ impl Levels {
         top
     }
 
-    /// `fill` gets each row of a flat picture, counted along v.
-    pub fn filled(layout: Layout, mut fill: impl FnMut(u32, &mut [Texel])) -> Self {
-        let mut top = Self::blank(layout, Format::RGBA_FLOAT, 0..layout.top_len() as usize);
-        for (slice, row) in top.rows(0) {
-            let texels = cast_slice_mut(top.bytes_mut(layout.at(slice, 0, [0, row])));
-            fill(row as u32, &mut texels[..layout.size[0] as usize]);
-        }
-        top.fill_aprons(0, false);
-        top
-    }
-
     /// `fill` gets all the rows of a flat picture, counted along v, and their stride.
-    pub fn filled_at_once<E>(
+    pub fn filled<E>(
         layout: Layout,
         fill: impl FnOnce(&mut [Texel], usize) -> Result<(), E>,
     ) -> Result<Self, E> {

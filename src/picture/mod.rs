@@ -12,7 +12,6 @@ mod levels;
 mod mipmaps;
 mod oklab;
 mod palette;
-mod psd;
 mod resize;
 mod rows;
 mod sampler;

@@ -146,8 +146,13 @@ impl Texture {
     /// A flat picture, written in place. `fill` gets each row, counted from the top, and must
     /// leave its values finite.
     pub fn from_rows(size: [u32; 2], mut fill: impl FnMut(u32, &mut [Texel])) -> Self {
-        let layout = Layout::new(Shape::Flat, size, 1);
-        Self::of(Levels::filled(layout, |row, texels| fill(size[1] - 1 - row, texels)))
+        let texture = Self::from_raw_rows(size, |texels, stride| {
+            for (y, row) in (0..size[1]).rev().zip(texels.chunks_exact_mut(stride)) {
+                fill(y, &mut row[..size[0] as usize]);
+            }
+            Ok(())
+        });
+        texture.expect("filling it cannot fail")
     }
 
     /// A volume that is zero but for some runs along u. `fill` gets the first texel of each, and
@@ -176,7 +181,7 @@ impl Texture {
         size: [u32; 2],
         fill: impl FnOnce(&mut [Texel], usize) -> Result<()>,
     ) -> Result<Self> {
-        Levels::filled_at_once(Layout::new(Shape::Flat, size, 1), fill).map(Self::of)
+        Levels::filled(Layout::new(Shape::Flat, size, 1), fill).map(Self::of)
     }
 
     /// With the same settings. A cube's top and bottom change places.

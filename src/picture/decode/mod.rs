@@ -3,6 +3,7 @@
 mod dds;
 mod estimate;
 mod exr;
+mod psd;
 mod samples;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ use std::path::Path;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
 pub use self::estimate::estimate_image_bytes;
-use super::psd::{self, Psd};
+use self::psd::Psd;
 use crate::diagnostic::{Diagnostic, Result};
 
 pub const MAX_IMAGE_SIDE: u32 = 16384;
