@@ -5,8 +5,8 @@ use glam::{Affine2, Mat2, Vec2};
 
 use super::bands::{each_frame_row, frame_row, map_frame};
 use super::look::edge_fade;
+use super::pixel::{content, dimmest};
 use super::reblend;
-use super::store::{content, lesser};
 use crate::math::saturate;
 use crate::picture::Frame;
 use crate::recipe::LayerBlend;
@@ -43,9 +43,9 @@ pub fn composite(
             #[inline(always)]
             move |[r, g, b, a]| {
                 let over_white = |light: f32| (light - a).mul_add(opacity, 1.0);
-                let kept @ [r, g, b] = [over_white(r), over_white(g), over_white(b)];
+                let kept = [over_white(r), over_white(g), over_white(b)];
                 // One alpha cannot hold a coloured filter. The darkest channel is exact over black.
-                (kept, [0.0, 0.0, 0.0, saturate(1.0 - lesser(lesser(r, g), b))])
+                (kept, [0.0, 0.0, 0.0, saturate(1.0 - dimmest(kept))])
             },
         ),
         LayerBlend::Erase => lay(

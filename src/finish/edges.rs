@@ -1,7 +1,7 @@
 //! What meets the picture's edges, and whether it is meant to.
 
 use super::bands::frame_row;
-use super::store::content;
+use super::pixel::content;
 use crate::picture::Frame;
 
 /// An edge texel at least this solid shows as a hard line.

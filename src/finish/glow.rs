@@ -2,7 +2,7 @@
 
 use super::bands::each_row;
 use super::filter::{Edge, Filter, Kernel};
-use super::store::greater;
+use super::pixel::greater;
 use crate::picture::Frame;
 use crate::recipe::Glow;
 

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::bands::{each_frame_row, each_row, frame_row, map_frame};
 use super::cell::LUMINANCE;
 use super::outline::draw_outline;
-use super::store::{greater, lesser};
+use super::pixel::{brightest, dimmest, greater, lesser};
 use super::surface::Surface;
 use crate::math::saturate;
 use crate::picture::{ColorSpace, Frame, decode_srgb, encode_srgb, from_oklab, to_oklab};
@@ -101,11 +101,6 @@ impl Grade {
 }
 
 #[inline(always)]
-fn brightest([r, g, b]: [f32; 3]) -> f32 {
-    greater(greater(r, g), b)
-}
-
-#[inline(always)]
 fn luminance([r, g, b]: [f32; 3]) -> f32 {
     r.mul_add(LUMINANCE[0], g.mul_add(LUMINANCE[1], b * LUMINANCE[2]))
 }
@@ -122,7 +117,7 @@ fn turn_hue(color: [f32; 3], (sine, cosine): (f32, f32)) -> [f32; 3] {
 #[inline(always)]
 fn saturated(color @ [r, g, b]: [f32; 3], saturation: f32, peak: f32) -> [f32; 3] {
     let grey = greater(luminance(color), 0.0);
-    let below = grey / greater(grey - lesser(lesser(r, g), b), 1e-20);
+    let below = grey / greater(grey - dimmest(color), 1e-20);
     let above = greater(greater(peak, 1.0) - grey, 0.0) / greater(brightest(color) - grey, 1e-20);
     let scale = lesser(saturation, lesser(below, above));
     let channel = |value: f32| greater((value - grey).mul_add(scale, grey), 0.0);

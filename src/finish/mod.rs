@@ -22,6 +22,7 @@ mod mips;
 pub mod motion;
 mod normals;
 mod outline;
+mod pixel;
 mod pixel_art;
 pub mod reblend;
 mod response;

@@ -3,7 +3,7 @@
 use super::bands::{each_frame_row, each_row, frame_row, map_frame};
 use super::cell::LUMINANCE;
 use super::filter::{Edge, Filter, Kernel};
-use super::store::{content, greater, lesser};
+use super::pixel::{content, greater, lesser};
 use crate::picture::Frame;
 use crate::recipe::NormalMap;
 

@@ -1,7 +1,7 @@
 //! A line round the silhouette, which is where the picture's content passes one half.
 
 use super::bands::{each_frame_row, frame_row};
-use super::store::content;
+use super::pixel::content;
 use crate::math::saturate;
 use crate::picture::Frame;
 

@@ -1,7 +1,7 @@
 //! Hard alpha, a palette and ordered dither.
 
 use super::bands::{each_frame_row, map_frame};
-use super::store::{greater, straight};
+use super::pixel::{greater, straight};
 use super::{Form, Rgba8, Storage, Texel, store};
 use crate::math::saturate;
 use crate::picture::{ColorSpace, Frame, decode_srgb};

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Tally;
 use super::bands::{each_frame_row, frame_row};
-use super::store::{content, greater, lesser};
+use super::pixel::{content, greater, lesser};
 use crate::picture::{Frame, encode_srgb};
 
 /// Above this much emission, clipping and tone curves bend the hue of what a light adds.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::pixel::{brightest, greater, lesser, straight};
 use super::{Bitmap, Rgba8, Texel, reblend};
-use crate::math::{Lane, Word};
 use crate::picture::{ColorSpace, Frame};
 
 const RUN: usize = 64;
@@ -169,8 +169,7 @@ fn apply_form(run: &mut Run, form: Form) {
             run,
             #[inline(always)]
             |[r, g, b, coverage]| {
-                let brightest = greater(greater(r, g), b);
-                [r, g, b, greater(coverage, lesser(brightest, 1.0 / 255.0))]
+                [r, g, b, greater(coverage, lesser(brightest([r, g, b]), 1.0 / 255.0))]
             },
         ),
         Form::Matte([red, green, blue]) => map_run(
@@ -184,41 +183,16 @@ fn apply_form(run: &mut Run, form: Form) {
     }
 }
 
-/// `min` and `max` in one instruction each, for values that are never NaN.
-#[inline(always)]
-pub(super) fn lesser(a: f32, b: f32) -> f32 {
-    Word::from(a).lesser(b).float()
-}
-
-#[inline(always)]
-pub(super) fn greater(a: f32, b: f32) -> f32 {
-    Word::from(a).greater(b).float()
-}
-
-/// How much is there, from 0 to 1. Added light counts as well as coverage.
-#[inline(always)]
-pub(super) fn content([r, g, b, coverage]: [f32; 4]) -> f32 {
-    lesser(greater(greater(r, g), greater(b, coverage)), 1.0)
-}
-
 /// The first step of 8-bit alpha is 13 levels on screen, where it is blended in linear light. So
 /// faint added light takes the next step up, and its colour, which has finer steps, makes up for it.
 #[inline(always)]
 fn cover_faint_light<T: Texel>([r, g, b, coverage]: [f32; 4]) -> [f32; 4] {
     /// From half a level on screen, to where a step of alpha is about one.
     const FAINT: Range<f32> = 1.5e-4..0.125;
-    let brightest = greater(greater(r, g), b);
+    let brightest = brightest([r, g, b]);
     let is_faint = FAINT.contains(&brightest);
     let is_added = brightest > coverage * 1.001;
     [r, g, b, if is_faint & is_added { T::alpha_above(brightest) } else { coverage }]
-}
-
-/// Colour and alpha apart.
-#[inline(always)]
-pub(super) fn straight(pixel: [f32; 4]) -> [f32; 4] {
-    let alpha = content(pixel);
-    let gain = 1.0 / greater(alpha, 1e-20);
-    [pixel[0] * gain, pixel[1] * gain, pixel[2] * gain, alpha]
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! A pixel's colour apart from how much of it there is, for steps that are not linear in it.
 
-use super::store::{content, greater};
+use super::pixel::{content, greater};
 use crate::math::saturate;
 use crate::picture::{decode_srgb, encode_srgb};
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::bands::{band_rows, frame_row};
 use super::edges::{Borders, Edges};
 use super::filter::resize;
-use super::store::{content, greater};
+use super::pixel::{brightest, content};
 use crate::math::vectorized;
 use crate::picture::{Frame, OVERBRIGHT};
 
@@ -115,10 +115,10 @@ impl BlockRow {
         top: usize,
         rows: Range<usize>,
         all: &Range<usize>,
-        sums: &mut [f32],
+        scratch: &mut [f32],
     ) {
-        sums.fill(0.0);
-        let (contents, mixes) = sums.split_at_mut(frame.width);
+        scratch.fill(0.0);
+        let (contents, mixes) = scratch.split_at_mut(frame.width);
         let (mut visible, mut overbright) = (0, 0);
         for y in rows.clone() {
             let weight = 1.0 + scatter(y as u32);
@@ -128,7 +128,7 @@ impl BlockRow {
                 *sum += amount;
                 *mix = r.mul_add(1.3, g.mul_add(1.7, b.mul_add(2.3, a))).mul_add(weight, *mix);
                 visible += u32::from(amount >= VISIBLE);
-                overbright += u32::from(greater(greater(r, g), b) > OVERBRIGHT);
+                overbright += u32::from(brightest([r, g, b]) > OVERBRIGHT);
             }
         }
         let mut lanes = [0.0; 16];

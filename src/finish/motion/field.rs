@@ -2,7 +2,7 @@
 
 use super::warp::Run;
 use crate::finish::bands::{each_row, load};
-use crate::finish::store::{greater, lesser};
+use crate::finish::pixel::{greater, lesser};
 
 /// For each pixel, the movement to the next frame: pixels right, then pixels down.
 #[derive(Clone, Debug)]

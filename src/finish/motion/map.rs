@@ -7,7 +7,7 @@ use super::guard::{Costs, GAINS, Gains, TILE, harm_of_stored_zero};
 use super::playback::Playback;
 use super::{Footage, Motion};
 use crate::diagnostic::Result;
-use crate::finish::store::{greater, lesser};
+use crate::finish::pixel::{greater, lesser};
 use crate::finish::{Bitmap, Rect, Rgba8, Rgba16, Texel};
 use crate::recipe::MotionVectors;
 

@@ -4,7 +4,7 @@ use super::Field;
 use super::warp::{RUN, Run};
 use crate::finish::bands::each_row;
 use crate::finish::filter::{Edge, Filter, Kernel};
-use crate::finish::store::{greater, lesser};
+use crate::finish::pixel::{greater, lesser};
 
 /// The slopes hold for about this many pixels.
 const LONGEST_STEP: f32 = 1.0;

@@ -1,6 +1,6 @@
 //! Bilinear reads of a picture along a run of displaced positions, as a GPU makes them.
 
-use crate::finish::store::{greater, lesser};
+use crate::finish::pixel::{greater, lesser};
 use crate::finish::{Bitmap, Rgba8};
 use crate::math::{Lane, Word};
 
