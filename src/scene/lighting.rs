@@ -45,6 +45,7 @@ impl Lighting {
                 toward: camera.to_world.transform_vector3(side),
                 color: Vec3::ONE,
                 ambient: Vec3::ZERO,
+                is_six_way: true,
             },
         }
     }

@@ -52,6 +52,8 @@ pub struct Light {
     pub toward: Vec3,
     pub color: Vec3,
     pub ambient: Vec3,
+    /// It is one of a six-way map's, whose direction a shader may not overrule.
+    pub is_six_way: bool,
 }
 
 impl Moment<'_> {
@@ -69,6 +71,7 @@ impl Light {
             toward: light.toward.at(progress).into(),
             color: shine(&light.color, &light.intensity),
             ambient: shine(&light.ambient_color, &light.ambient),
+            is_six_way: false,
         }
     }
 

@@ -1,9 +1,11 @@
 //! What every built-in volume promises of its light.
 
+use glam::Vec3;
+
 use super::builtins::{distance, mean, plan};
 use crate::picture::Frame;
 use crate::render::Clip;
-use crate::scene::Map;
+use crate::scene::{Lighting, Map};
 
 /// Each with a frame in which it is cold smoke.
 const VOLUMES: [(&str, usize); 3] = [("smoke", 1), ("explosion", 2), ("dust", 1)];
@@ -66,8 +68,15 @@ fn a_light_angle_overrules_the_scene_but_not_a_six_way_light() {
         let angled = draw(volume, Map::Color, &["params._LightAngle=0"]);
         let placed = draw(volume, Map::Color, &[&format!("scene.light.toward={toward}")]);
         assert!(distance(&angled, &placed) < 1e-5, "{volume:?}");
-        let from_below = |more| lit_from(volume, [0, -1, 0], more);
-        assert!(distance(&from_below(&["params._LightAngle=0"]), &from_below(&[])) < 1e-6);
+        let [below, left] = [[0, -1, 0], [-1, 0, 0]]
+            .map(|toward| lit_from(volume, toward, &["params._LightAngle=0"]));
+        assert!(distance(&below, &left) < 1e-6, "{volume:?}");
+        let six_way = |settings: &[&str]| {
+            let scene = &plan(volume.0, settings).scene;
+            let clip = Clip::lit(scene, Map::Color, Lighting::From(Vec3::NEG_Y)).unwrap();
+            clip.frame(volume.1).unwrap().frame
+        };
+        assert!(distance(&six_way(&["params._LightAngle=0"]), &six_way(&[])) < 1e-6);
     }
 }
 

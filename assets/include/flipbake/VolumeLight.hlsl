@@ -10,8 +10,13 @@
 #define UNITY_MATRIX_V float3x3(1, 0, 0, 0, 1, 0, 0, 0, -1)
 static const float3x3 unity_WorldToObject = float3x3(1, 0, 0, 0, 1, 0, 0, 0, 1);
 static const float3 _WorldSpaceLightPos0 = float3(-0.48, 0.64, -0.6), _LightColor0 = 1, unity_AmbientSky = 0.18;
-#elif !defined(UNITY_LIGHTING_COMMON_INCLUDED)
+static const bool flipbake_IsSixWay = false;
+#else
+// The light is one of a six-way map's, and not the scene's own.
+bool flipbake_IsSixWay;
+#ifndef UNITY_LIGHTING_COMMON_INCLUDED
 float4 _LightColor0;
+#endif
 #endif
 
 // In object space and linear light.
@@ -40,9 +45,7 @@ VolumeLight SceneLight()
 VolumeLight SceneLightFrom(float3 toward)
 {
     VolumeLight light = SceneLight();
-    float3 seen = abs(mul((float3x3)UNITY_MATRIX_V, _WorldSpaceLightPos0.xyz));
-    bool isSixWay = dot(seen, 1) < 1.001 && all(light.ambient == 0);
-    light.toward = isSixWay ? light.toward : toward;
+    light.toward = flipbake_IsSixWay ? light.toward : toward;
     return light;
 }
 

@@ -63,6 +63,7 @@ pub fn built_in(name: &str) -> Option<Value> {
         }
         "_LightColor0" | "_MainLightColor" => Vector(LIGHT, |m| m.light.color.extend(1.0)),
         "unity_AmbientSky" => Vector(LIGHT, |m| m.light.ambient.extend(1.0)),
+        "flipbake_IsSixWay" => Vector(LIGHT, |m| Vec4::splat(m.light.is_six_way.into())),
         // What Unity's sprite and UI renderers set.
         "_RendererColor" | "unity_SpriteColor" | "_Flip" => Constant([1.0; 4]),
         "unity_SpriteProps" => Constant([1.0, 1.0, 0.0, 0.0]),
