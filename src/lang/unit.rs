@@ -129,7 +129,8 @@ impl Unit {
         lower::uniforms(&self.texts, &self.declarations)
     }
 
-    /// What GLSL and Godot code declares for the outside, in order, used or not.
+    /// What GLSL and Godot code declares for the outside, in order, used or not. Of two with one
+    /// name, only the later is here.
     pub fn interface(&self) -> Result<Vec<Interface>> {
         lower::interface(&self.texts, &self.declarations)
     }

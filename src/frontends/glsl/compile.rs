@@ -74,10 +74,7 @@ impl Compiler<'_> {
             .map_err(|error| explain(error, &unit, document, tab, runs_main))?;
 
         declared.retain(|it| it.storage == Storage::Uniform);
-        let last = |name: &str| declared.iter().rposition(|it| it.name == name);
-        let visible = declared.iter().enumerate().filter(|(at, it)| last(&it.name) == Some(*at));
-        let uniforms = visible.map(|(_, it)| it.clone()).collect();
-        Ok(Code { stages: stages.into(), uniforms, warnings })
+        Ok(Code { stages: stages.into(), uniforms: declared, warnings })
     }
 
     fn append(&self, unit: &mut Unit, dialect: Dialect, source: &Arc<Source>) -> Result<()> {

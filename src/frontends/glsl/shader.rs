@@ -1,6 +1,6 @@
 //! A compiled document, as the loader sees it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::channel::Channel;
@@ -31,9 +31,11 @@ impl FragmentShader {
         let programs = passes.all().map(|pass| &pass.code.stages.fragment);
         let mut reflection = passes.trail.clone().reflection(programs);
         reflection.used.extend(passes.channels().map(|channel| channel.name.clone()));
-        let mut parameters: Vec<Parameter> = Vec::new();
-        for pass in passes.all() {
-            for uniform in &pass.code.uniforms {
+        let (mut parameters, mut seen) = (Vec::new(), HashSet::new());
+        for declared in passes.all().map(|pass| &pass.code.uniforms) {
+            let samplers = declared.iter().filter(|it| it.scalar.is_none());
+            let samplers = samplers.map(|it| it.name.as_str()).collect();
+            for uniform in declared.iter().filter(|it| seen.insert(&it.name)) {
                 let mut parameter = uniforms::parameter(uniform);
                 let is_offered = if parameter.is_texture() {
                     let shape = open_shape(&passes, &uniform.name);
@@ -42,12 +44,10 @@ impl FragmentShader {
                 } else {
                     !parameter.hidden
                         && uniforms::is_offered(uniform, reflection.used.contains(&uniform.name))
-                        && !uniforms::is_provided(uniform, &pass.code.uniforms)
+                        && !uniforms::is_provided(&uniform.name, &samplers)
                 };
-                if reflection.declared.iter().all(|known| known.name != parameter.name) {
-                    parameters.extend(is_offered.then(|| parameter.clone()));
-                    reflection.declared.push(Parameter { hidden: !is_offered, ..parameter });
-                }
+                parameters.extend(is_offered.then(|| parameter.clone()));
+                reflection.declared.push(Parameter { hidden: !is_offered, ..parameter });
             }
         }
         reflection.declared.extend(passes.channels().map(|channel| Parameter {

@@ -1,5 +1,7 @@
 //! The uniforms that a viewer sets, and the others as parameters.
 
+use std::collections::HashSet;
+
 use super::compile::is_ours;
 use super::document::CHANNELS;
 use super::pass::TabPass;
@@ -27,12 +29,11 @@ fn built_in(name: &str, [width, height]: [f32; 2]) -> Option<Value> {
     })
 }
 
-/// Whether a uniform gets a value unless the recipe gives one. `others` are declared with it.
-pub fn is_provided(uniform: &Interface, others: &[Interface]) -> bool {
-    let sampler = uniform.name.strip_suffix("Resolution");
-    built_in(&uniform.name, [0.0; 2]).is_some()
-        || uniform.name == "iChannelResolution"
-        || others.iter().any(|it| Some(&*it.name) == sampler && it.scalar.is_none())
+/// Whether a uniform gets a value unless the recipe gives one. `samplers` are declared with it.
+pub fn is_provided(name: &str, samplers: &HashSet<&str>) -> bool {
+    built_in(name, [0.0; 2]).is_some()
+        || name == "iChannelResolution"
+        || name.strip_suffix("Resolution").is_some_and(|sampler| samplers.contains(sampler))
 }
 
 /// GLSL has no hints, so a colour is told by its name.
