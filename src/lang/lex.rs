@@ -14,7 +14,8 @@ pub fn lex(piece: &Place, dialect: Dialect, texts: &mut Texts) -> Result<Vec<Tok
     while at < text.len() {
         let rest = &text[at..];
         let blank = match rest.as_bytes() {
-            [b' ' | b'\t' | 0x0b | 0x0c | 0x1a | 0, ..] => 1,
+            bytes @ [b' ', ..] => run(bytes, 1, |&byte| byte == b' '),
+            [b'\t' | 0x0b | 0x0c | 0x1a | 0, ..] => 1,
             [b'\n' | b'\r', ..] => {
                 starts_line = true;
                 1

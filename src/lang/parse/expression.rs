@@ -194,7 +194,7 @@ impl Parser<'_> {
             return Ok(ExpressionKind::ConstructArray(ty, self.list(")", Self::assignment)?));
         }
         let (start, is_type) = (self.at, self.ahead(1) == "(" && self.is_type_ahead(0));
-        if self.ahead(1) == "(" || self.peek() == "unsigned" || self.is_template_ahead() {
+        if is_type || self.peek() == "unsigned" || self.is_template_ahead() {
             if let BaseType::Numeric(numeric) = self.type_syntax()?.base {
                 self.expect("(")?;
                 return Ok(ExpressionKind::Construct(numeric, self.list(")", Self::assignment)?));

@@ -49,6 +49,10 @@ pub fn included_pragmas(piece: &Place, includes: &dyn Includes) -> Vec<Pragma> {
 }
 
 fn scan<T>(piece: &Place, verb: Verb, read: impl Fn(&Directive, &Texts) -> T) -> Vec<T> {
+    // Few pieces have `#include_with_pragmas`, and the others need not be lexed for it.
+    if !VERBS.iter().any(|&(word, its)| its == verb && piece.text().contains(word)) {
+        return Vec::new();
+    }
     let mut texts = Texts::default();
     // Compiling the piece reports what is wrong with it.
     let tokens = lex(piece, Dialect::Hlsl, &mut texts).unwrap_or_default();
@@ -241,6 +245,9 @@ impl Run<'_> {
     }
 
     fn expand_waiting(&mut self) -> Result<()> {
+        if self.waiting.is_empty() {
+            return Ok(());
+        }
         let mut expanded = self.state.macros(self.dialect).expanded(&self.waiting, self.texts)?;
         self.state.tokens += expanded.len();
         if let Some(last) = expanded.last() {
