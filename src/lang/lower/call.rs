@@ -226,13 +226,13 @@ impl<'a> Lowering<'a> {
         this: Option<Reference<'a>>,
         inputs: Vec<Typed<'a>>,
     ) -> Result<(Typed<'a>, Vec<Option<Typed<'a>>>)> {
+        let name = self.spelling(function.name.name);
         if self.is_inlining(function) {
-            let name = self.spelling(function.name.name);
             return Err(Diagnostic::error(format!(
                 "`{name}` calls itself, and shaders cannot recurse"
             )));
         }
-        let name = self.spelling(function.name.name);
+        // What reaches `UnpackNormal` or its kin is a normal map.
         if let Some([red, green, ..]) = inputs.first().map(|input| &input.parts[..])
             && name.contains("Unpack")
             && name.contains("Normal")

@@ -52,10 +52,7 @@ pub fn stages(
     let depth = drawn.iter().find(|(port, _)| port.is(DEPTH));
     outputs.extend(depth.map(|depth| (ir::Output::Depth, four_floats(depth)[0])));
 
-    if let Some((port, _)) = written.iter().find(|(port, _)| port.has(UNSUPPORTED)) {
-        return Err(port.unsupported(texts));
-    }
-    if let Some((port, _)) = drawn.iter().find(|(port, _)| port.has(UNSUPPORTED)) {
+    if let Some((port, _)) = written.iter().chain(&drawn).find(|(port, _)| port.has(UNSUPPORTED)) {
         return Err(port.unsupported(texts));
     }
     let Link { outputs: vertex_outputs, varyings, .. } = link;

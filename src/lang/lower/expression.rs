@@ -15,7 +15,8 @@ impl<'a> Lowering<'a> {
             ExpressionKind::Name(_)
             | ExpressionKind::Scope(_)
             | ExpressionKind::Member(..)
-            | ExpressionKind::Index(_) => {
+            | ExpressionKind::Index(_)
+            | ExpressionKind::Cast(..) => {
                 this.select_storage(expression).and_then(|reference| this.load(&reference))
             }
             ExpressionKind::Unary(unary, operand) => {
@@ -28,7 +29,6 @@ impl<'a> Lowering<'a> {
             ExpressionKind::Comma(all) => {
                 all.iter().try_fold(Typed::VOID, |_, next| this.value(next))
             }
-            ExpressionKind::Cast(ty, operand) => this.cast(ty, operand),
             ExpressionKind::Construct(numeric, items) => {
                 this.construct(&Type::Numeric(*numeric), items)
             }
@@ -97,11 +97,6 @@ impl<'a> Lowering<'a> {
             Some(view) => Ok(view),
             None => self.load(&operand)?.cast(&ty).map(Reference::from),
         }
-    }
-
-    fn cast(&mut self, ty: &'a TypeSyntax, operand: &'a Expression) -> Result<Typed<'a>> {
-        let reference = self.select_cast(ty, operand)?;
-        self.load(&reference)
     }
 
     fn term(&mut self, expression: &'a Expression) -> Result<Term<'a>> {

@@ -44,8 +44,8 @@ pub enum Intrinsic {
 
 use Intrinsic::{Derivative, Floats, Numbers, Split, Texture, Whole};
 
-const BOOL: Option<Scalar> = Some(Scalar::Bool);
-const INT: Option<Scalar> = Some(Scalar::Int);
+pub const BOOL: Option<Scalar> = Some(Scalar::Bool);
+pub const INT: Option<Scalar> = Some(Scalar::Int);
 const UINT: Option<Scalar> = Some(Scalar::Uint);
 const FLOAT: Option<Scalar> = Some(Scalar::Float);
 

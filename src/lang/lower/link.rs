@@ -23,6 +23,7 @@ pub const UNSUPPORTED: &[&str] = &[
     "SV_STENCILREF",
     "SV_BARYCENTRICS",
 ];
+
 /// One vector that enters or leaves a stage.
 pub struct Port {
     /// In upper case, without its index. Empty if there is none.

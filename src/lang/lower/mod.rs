@@ -171,23 +171,26 @@ impl<'a> Lowering<'a> {
         order: Order,
         lower: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let caller = self.enter(order, order);
-        let result = lower(self);
-        self.frame = caller;
-        result
+        self.in_frame(order, order, lower)
     }
 
     /// The same for the declaration at `order`, which does not see itself.
     fn before<T>(&mut self, order: Order, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let caller = self.enter(order, order - 1);
+        self.in_frame(order, order - 1, lower)
+    }
+
+    /// Runs `lower` in the dialect of `declaration`, seeing the declarations up to `order`.
+    fn in_frame<T>(
+        &mut self,
+        declaration: Order,
+        order: Order,
+        lower: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let dialect = self.declarations.dialect(declaration);
+        let caller =
+            std::mem::replace(&mut self.frame, Frame { order, dialect, ..Frame::default() });
         let result = lower(self);
         self.frame = caller;
         result
-    }
-
-    /// Starts a frame for a declaration that sees up to `order`, and gives the one before.
-    fn enter(&mut self, declaration: Order, order: Order) -> Frame<'a> {
-        let dialect = self.declarations.dialect(declaration);
-        std::mem::replace(&mut self.frame, Frame { order, dialect, ..Frame::default() })
     }
 }

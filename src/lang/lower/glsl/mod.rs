@@ -13,7 +13,7 @@ use super::call::Argument;
 use super::convert::convert_scalar;
 use super::formula::{asinh, from_half, mix, sign, to_half};
 use super::geometry;
-use super::intrinsic::{self, Intrinsic};
+use super::intrinsic::{self, BOOL, INT, Intrinsic};
 use super::operator::{self, scalar_binary};
 use super::read::Lookup;
 use super::wire::Typed;
@@ -24,8 +24,6 @@ use crate::math::Lane;
 use Intrinsic::{Floats, Numbers, Sampler, Whole, Wide};
 pub use texture::Query;
 use texture::Query::{Projected, Sample};
-
-const BOOL: Option<Scalar> = Some(Scalar::Bool);
 
 /// Names, and their [signatures](signature), of the functions that HLSL calls the same.
 const SHARED: &[(&str, &str)] = &[
@@ -82,7 +80,7 @@ const OWN: &[(&str, &str, Intrinsic)] = &[
     ("matrixCompMult", "MM", Floats(2, |x| x[0].mul(x[1]))),
     ("outerProduct", "VV", Whole(2, geometry::outer_product)),
     ("inverse", "S", Whole(1, geometry::inverse)),
-    ("bitCount", "I", Numbers(1, Some(Scalar::Int), |_, x| x[0].count_bits())),
+    ("bitCount", "I", Numbers(1, INT, |_, x| x[0].count_bits())),
     ("bitfieldReverse", "I", Numbers(1, None, |_, x| x[0].reverse_bits())),
     ("bitfieldExtract", "Iii", Numbers(3, None, |kind, x| bits::extract(kind, x[0], x[1], x[2]))),
     ("bitfieldInsert", "IIii", Numbers(4, None, |_, x| bits::insert(x[0], x[1], x[2], x[3]))),

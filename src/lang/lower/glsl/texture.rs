@@ -116,19 +116,14 @@ impl<'a> Lowering<'a> {
     fn fetch_texel(&self, texture: &Bound, mut values: Vec<Typed<'a>>) -> Result<Typed<'a>> {
         texture.refuse_cube()?;
         let mut place = values.remove(0).into_floats(texture.dimension.coordinates())?;
-        let level = values.remove(0).into_scalar(Scalar::Float)?;
+        let level = Level::Explicit(values.remove(0).into_scalar(Scalar::Float)?.value);
         let mut offset = values.pop();
         if self.is_upside_down(texture) {
-            let spot =
-                Spot { place: Vec::new(), offset: None, level: Level::Explicit(level.value) };
+            let spot = Spot { place: Vec::new(), offset: None, level };
             let height = self.read(texture, Access::Size, spot)?[1];
             self.turn_over(&mut place, &mut offset, height.sub(1.0));
         }
-        self.color(
-            texture,
-            Access::Load,
-            Spot { place, offset, level: Level::Explicit(level.value) },
-        )
+        self.color(texture, Access::Load, Spot { place, offset, level })
     }
 
     fn gather_channel(&self, texture: &Bound, mut values: Vec<Typed<'a>>) -> Result<Typed<'a>> {

@@ -180,15 +180,12 @@ impl<'a> Lowering<'a> {
             let choices = |(start, mask): (usize, Wire<'a>)| {
                 (0..length).map(move |at| {
                     let chosen = index.int_equal(at as u32);
-                    (
-                        start + at * stride,
-                        mask.known().map_or_else(
-                            || mask.and(chosen),
-                            |known| {
-                                if known.into() { chosen } else { mask }
-                            },
-                        ),
-                    )
+                    let mask = match mask.known().map(bool::from) {
+                        Some(true) => chosen,
+                        Some(false) => mask,
+                        None => mask.and(chosen),
+                    };
+                    (start + at * stride, mask)
                 })
             };
             starts = starts.into_iter().flat_map(choices).collect();
