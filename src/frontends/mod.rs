@@ -35,13 +35,12 @@ pub struct Effect {
 }
 
 impl Effect {
+    pub fn new(shader: Arc<dyn Shader>, defaults: Node) -> Self {
+        Self { shader, defaults: defaults.into(), gaps: Vec::new(), template: None }
+    }
+
     pub fn without_shader(defaults: Node) -> Self {
-        Self {
-            shader: Arc::new(Nothing),
-            defaults: defaults.into(),
-            gaps: Vec::new(),
-            template: None,
-        }
+        Self::new(Arc::new(Nothing), defaults)
     }
 }
 

@@ -75,12 +75,7 @@ pub fn load(
         ShaderFile::new(&location, source).map(Arc::new)
     })?;
     let frames = Frames { shader, sequence: sequence.into(), seconds, keeps_rate };
-    Ok(Effect {
-        shader: Arc::new(frames),
-        defaults: defaults.into(),
-        gaps: Vec::new(),
-        template: None,
-    })
+    Ok(Effect::new(Arc::new(frames), defaults))
 }
 
 fn read(files: &mut Files, location: &Location, given: &Node) -> Result<Sequence> {

@@ -71,5 +71,5 @@ fn effect(shader: Arc<FragmentShader>, written: &Node) -> Effect {
         |(key, text): (&str, &str)| (key.into(), written.with(Content::Text(text.into())));
     let frame = [("color_space", "gamma"), ("alpha_from", "opaque")].map(setting);
     let defaults = written.with(Content::Table(frame.into())).under(&["frame"]);
-    Effect { shader, ..Effect::without_shader(defaults) }
+    Effect::new(shader, defaults)
 }

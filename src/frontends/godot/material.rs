@@ -90,7 +90,7 @@ fn effect(
         frame.insert("hdr", written.with(Content::Boolean(true)));
     }
     defaults.insert("frame", frame);
-    Ok(Effect { shader: Arc::new(shader), defaults: defaults.into(), gaps, template: None })
+    Ok(Effect { gaps, ..Effect::new(Arc::new(shader), defaults) })
 }
 
 /// Each sampler of an array is a uniform of its own, such as `maps[2]`.
