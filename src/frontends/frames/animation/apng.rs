@@ -4,7 +4,8 @@ use std::io::Cursor;
 
 use png::{BitDepth, BlendOp, Decoder, DisposeOp, FrameControl, Reader, Transformations};
 
-use super::{Canvas, Disposal, Fallible, Header, Patch};
+use super::patch::{Canvas, Disposal, Patch};
+use super::{Fallible, Header};
 
 type Png<'a> = Reader<Cursor<&'a [u8]>>;
 

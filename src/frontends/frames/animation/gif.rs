@@ -2,7 +2,8 @@
 
 use gif::{ColorOutput, DecodeOptions, DisposalMethod, MemoryLimit, Repeat};
 
-use super::{Canvas, Disposal, Fallible, Header, Patch};
+use super::patch::{Canvas, Disposal, Patch};
+use super::{Fallible, Header};
 use crate::recipe::MAX_CELL_SIDE;
 
 fn options() -> DecodeOptions {
