@@ -69,6 +69,7 @@ impl Advection {
     fn interleave(&mut self, window: Window, fields: &[&Field]) {
         let plane = window.strides()[2];
         if self.cells.len() < window.stored_len() {
+            // The old cells go first, so that the two are never held at once.
             self.cells = Vec::new();
             self.cells = vec![Cell::zeroed(); window.stored_len()];
         }

@@ -1,9 +1,7 @@
-//! Blurs, and the turning that lets a sweep along any axis work on whole planes.
-
-use glam::IVec3;
+//! Blurs of a field.
 
 use super::field::{Field, Ghosts, each_plane, store, vectors_of, with_vectors};
-use super::window::Window;
+use super::transpose::transposed;
 use crate::math;
 
 /// By weights of 1, 4 and 1 along each axis: the cubic B-spline at the cells' centres. It reads the
@@ -25,12 +23,12 @@ pub fn smooth(field: &mut Field, spare: &mut Field) {
 /// Nearly Gaussian, with a standard deviation for each axis. Its cost does not grow with them.
 pub fn blurred(field: &Field, deviations: [f32; 3]) -> Field {
     let along = |field: &Field, axis: usize| {
-        let mut field = turned(field, axis);
+        let mut field = transposed(field, axis);
         (0..2).for_each(|_| blur_along_z(&mut field, deviations[axis]));
         field
     };
-    let upright = along(&turned(&along(field, 1), 1), 2);
-    turned(&along(&upright, 0), 0)
+    let upright = along(&transposed(&along(field, 1), 1), 2);
+    transposed(&along(&upright, 0), 0)
 }
 
 /// An exponential each way, with half the variance. There is nothing beyond the window.
@@ -54,26 +52,4 @@ fn blur_along_z(field: &mut Field, deviation: f32) {
             }
         }
     });
-}
-
-pub fn swapped<T>(mut vector: [T; 3], axis: usize) -> [T; 3] {
-    vector.swap(axis, 2);
-    vector
-}
-
-/// With `axis` and z exchanged.
-pub fn turned(field: &Field, axis: usize) -> Field {
-    let turn = |cell: IVec3| IVec3::from(swapped(cell.to_array(), axis));
-    let window = Window { low: turn(field.window.low), high: turn(field.window.high) };
-    let (mut turned, width) = (Field::zero(window), window.size()[0]);
-    let stride = swapped(field.window.strides(), axis)[0];
-    for first in window.rows() {
-        let from = &field.values[field.window.index(turn(first))..];
-        let to = turned.row_mut(first, width);
-        match stride {
-            1 => to.copy_from_slice(&from[..width]),
-            _ => to.iter_mut().enumerate().for_each(|(x, to)| *to = from[x * stride]),
-        }
-    }
-    turned
 }

@@ -1,7 +1,7 @@
 //! When each step falls. It depends on the clip's length, and never on its frames.
 
 use super::Grid;
-use crate::recipe::{BadValue, Fluid, Time};
+use crate::recipe::{BadValue, Ease, Fluid, Time};
 
 const LOOP_WARM_UP: f64 = 2.0;
 /// A loop is closed by steering toward its warm-up, so it needs some.
@@ -117,7 +117,7 @@ impl Clock {
             return 1.0;
         }
         let left = ((1.0 - self.progress(seconds) / self.gone_by) / self.fade).clamp(0.0, 1.0);
-        let eased = left * left * (3.0 - 2.0 * left);
+        let eased = Ease::InOut.apply(left);
         // Thick smoke stays opaque until little of it is left.
         (eased * eased) as f32
     }

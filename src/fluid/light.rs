@@ -3,12 +3,13 @@
 //! An optical depth here is the soot along a path times its length, in world units. The look
 //! chooses how much light that stops.
 
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 
 use super::Volume;
-use super::blur::{blurred, swapped, turned};
+use super::blur::blurred;
 use super::field::{Field, with_vectors};
 use super::resample::halved;
+use super::transpose::{swapped, transposed};
 
 /// How far things are blurred, as fractions of the box's longest side.
 const SKY_CONE: f32 = 0.04;
@@ -26,8 +27,8 @@ impl Volume {
         if axis == 2 {
             return swept(&self.soot);
         }
-        let depth = swept(&turned(&self.soot, axis));
-        turned(&depth, axis)
+        let depth = swept(&transposed(&self.soot, axis));
+        transposed(&depth, axis)
     }
 
     /// Half as fine as the gas: the depth toward the sky, the glow from near and from far, and the
@@ -39,35 +40,9 @@ impl Volume {
         let soot = halved(&self.soot);
         let reach = |fraction: f32| fraction * self.grid.longest_side() / 2.0;
         let cone = blurred(&soot, [reach(SKY_CONE), 0.0, reach(SKY_CONE)]);
-        let sky = turned(&sweep(&turned(&cone, 1), Vec3::Z, 2.0 * self.grid.cell), 1);
+        let sky = transposed(&sweep(&transposed(&cone, 1), Vec3::Z, 2.0 * self.grid.cell), 1);
         let round = |field, fraction| blurred(field, [reach(fraction); 3]);
         [sky, round(&glow, NEAR_GLOW), round(&glow, FAR_GLOW), round(&soot, OCCLUSION)]
-    }
-
-    /// For the whole grid, a quarter as fine: how far a ray may go from the centre of a cell
-    /// and meet no gas. In world units.
-    pub fn gaps(&self) -> Field {
-        let mut gas = halved(&self.soot);
-        [&self.heat, &self.fuel].into_iter().for_each(|it| gas.mix(1.0, &halved(it), 1.0));
-        let window = self.grid.window.halved().halved();
-        let far = (window.high.length_squared()) as f32;
-        let mut squares = Field::filled(window, far);
-        for first in gas.window.rows() {
-            for (x, _) in
-                gas.row(first, gas.window.size()[0]).iter().enumerate().filter(|it| *it.1 > 0.0)
-            {
-                squares.row_mut((first + IVec3::X * x as i32) >> 1, 1)[0] = 0.0;
-            }
-        }
-        for axis in [0, 1] {
-            squares = turned(&least_along_z(&turned(&squares, axis)), axis);
-        }
-        squares = least_along_z(&squares);
-        // Half the diagonal of the cell with the gas.
-        let slack = 2.0 * 3.0_f32.sqrt();
-        let gap = |square: f32| (4.0 * square.sqrt() - slack).max(0.0) * self.grid.cell;
-        squares.values.iter_mut().for_each(|square| *square = gap(*square));
-        squares
     }
 }
 
@@ -99,17 +74,4 @@ fn sweep(soot: &Field, light: Vec3, cell: f32) -> Field {
         }
     });
     depths
-}
-
-/// One pass of a squared distance transform.
-fn least_along_z(squares: &Field) -> Field {
-    let (mut least, plane) = (squares.clone(), squares.window.strides()[2]);
-    with_vectors!(_ => for (z, least) in least.values.chunks_exact_mut(plane).enumerate() {
-        let planes = squares.values.chunks_exact(plane).enumerate().skip(1);
-        for (other, squares) in planes.take(squares.window.size()[2]) {
-            let apart = (z.abs_diff(other) * z.abs_diff(other)) as f32;
-            least.iter_mut().zip(squares).for_each(|(least, square)| *least = least.min(square + apart));
-        }
-    });
-    least
 }

@@ -6,7 +6,7 @@
 //! | Take fixed steps | `solver`, through `advect`, `emit`, `forces` and `project` | a `Snapshot` of each |
 //! | Close a loop | `steer` | a last step that leads into the first |
 //! | Read any moment | `simulation` | a [`Volume`] |
-//! | Light it | `light` | optical depths and glow |
+//! | Prepare it for a shader | `light`, `gaps` | optical depths, glow, and the distance to the gas |
 //!
 //! Lengths are in cells and times in seconds, but where a comment says otherwise. Only a window
 //! round the gas is simulated, and it moves and grows with it.
@@ -17,6 +17,7 @@ mod clock;
 mod emit;
 mod field;
 mod forces;
+mod gaps;
 mod grid;
 mod light;
 mod multigrid;
@@ -30,6 +31,7 @@ mod source;
 mod steer;
 #[cfg(test)]
 mod tests;
+mod transpose;
 mod volume;
 mod waves;
 mod window;

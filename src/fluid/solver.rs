@@ -36,7 +36,7 @@ pub struct Snapshot {
 pub struct Solver {
     setup: Setup,
     state: State,
-    room: Room,
+    scratch: Scratch,
     advection: Advection,
     steering: Option<Steering>,
     occupied: Option<Window>,
@@ -59,7 +59,7 @@ struct State {
 }
 
 /// What is made anew in each step.
-struct Room {
+struct Scratch {
     spare: Field,
     multigrid: Multigrid,
     // The rest are half as fine.
@@ -82,7 +82,7 @@ impl Solver {
         };
         Self {
             state: nothing,
-            room: Room::new(window, &setup),
+            scratch: Scratch::new(window, &setup),
             advection: Advection::default(),
             steering: Steering::new(setup.clock),
             occupied: None,
@@ -102,9 +102,10 @@ impl Solver {
 
         let rates = Rates::at(&self.setup, step);
         let gust = rates.wind - std::mem::replace(&mut self.rates, rates).wind;
-        let Self { state: State { velocity, gas, aged, flow, rest, .. }, room, setup, .. } = self;
+        let Self { state: State { velocity, gas, aged, flow, rest, .. }, scratch, setup, .. } =
+            self;
         let floor = setup.grid.has_floor_under(gas[0].window);
-        let expansion = room.multigrid.source();
+        let expansion = scratch.multigrid.source();
         expansion.values.fill(0.0);
         emissions.iter().for_each(|emission| emission.apply(gas, velocity, expansion));
         if let Some(steering) = &mut self.steering {
@@ -114,19 +115,23 @@ impl Solver {
                 self.occupied,
             );
         }
-        forces::burn(gas, aged, &rates, expansion, &mut room.spare);
-        restrict(&room.spare, 1.0, &mut room.presence, Ghosts::ZERO);
-        self.occupied = room.presence.occupied().map(Window::doubled);
+        forces::burn(gas, aged, &rates, expansion, &mut scratch.spare);
+        restrict(&scratch.spare, 1.0, &mut scratch.presence, Ghosts::ZERO);
+        self.occupied = scratch.presence.occupied().map(Window::doubled);
 
-        room.stir(setup, step, rates.stirring);
+        scratch.stir(setup, step, rates.stirring);
         if let Some(steering) = &mut self.steering {
-            steering.pull(step, velocity, &mut room.push);
+            steering.pull(step, velocity, &mut scratch.push);
         }
         // The flow has done its work, and is free until the projection.
-        room.push.iter().zip(&mut *flow).for_each(|(push, fine)| prolong(push, fine, Ghosts::SAME));
-        forces::measure_vorticity(velocity, &mut room.spare);
-        forces::accelerate(velocity, gas, &room.spare, flow, &rates, gust, floor);
-        project(velocity, &mut room.multigrid, floor, flow);
+        scratch
+            .push
+            .iter()
+            .zip(&mut *flow)
+            .for_each(|(push, fine)| prolong(push, fine, Ghosts::SAME));
+        forces::measure_vorticity(velocity, &mut scratch.spare);
+        forces::accelerate(velocity, gas, &scratch.spare, flow, &rates, gust, floor);
+        project(velocity, &mut scratch.multigrid, floor, flow);
         Ok(self.snapshot())
     }
 
@@ -137,8 +142,8 @@ impl Solver {
         if now.contains(needed) && now.cells() as f32 <= ROOMY * window.cells() as f32 {
             return;
         }
-        // The old room goes first, so that the two are never held at once.
-        self.room = Room::new(grid.aligned(Window::of_size(IVec3::ONE)), &self.setup);
+        // The old scratch goes first, so that the two are never held at once.
+        self.scratch = Scratch::new(grid.aligned(Window::of_size(IVec3::ONE)), &self.setup);
         let State { velocity, gas, aged, flow, coarse_flow, rest } = &mut self.state;
         let (wind, ghosts) = (self.rates.wind, velocity_ghosts(grid.has_floor_under(window)));
         for axis in 0..3 {
@@ -150,7 +155,7 @@ impl Solver {
         gas.iter_mut().chain([aged]).for_each(|field| *field = field.moved(window, 0.0));
         coarse_flow.iter_mut().for_each(|field| *field = field.moved(window.halved(), 0.0));
         rest.iter_mut().for_each(|field| *field = field.moved(window.halved().halved(), 0.0));
-        self.room = Room::new(window, &self.setup);
+        self.scratch = Scratch::new(window, &self.setup);
     }
 
     fn advect(&mut self, step: usize) {
@@ -187,7 +192,7 @@ impl Solver {
         for (fine, coarse) in flow.iter().zip(&mut *coarse_flow) {
             restrict(fine, 0.5 * self.rates.seconds / interval, coarse, Ghosts::SAME);
         }
-        let Room { presence: near, push: [spare, ..], .. } = &mut self.room;
+        let Scratch { presence: near, push: [spare, ..], .. } = &mut self.scratch;
         (0..2).for_each(|_| smooth(near, spare));
         let flow = coarse_flow.each_ref().map(|field| Packed::new(field, near));
         self.reach = 2.0 * interval * flow.iter().map(|it| it.peak).fold(0.0, f32::max);
@@ -206,7 +211,7 @@ impl Snapshot {
     }
 }
 
-impl Room {
+impl Scratch {
     fn new(window: Window, setup: &Setup) -> Self {
         Self {
             spare: Field::zero(window),
