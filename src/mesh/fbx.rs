@@ -9,7 +9,7 @@ use ufbx::{CoordinateAxis, RotationOrder};
 
 use super::Mesh;
 use super::import::{Model, Vertex, check_triangle_count};
-use super::obj::{CREASE, MAX_POLYGON_CORNERS, triangulate};
+use super::polygon::{CREASE, MAX_POLYGON_CORNERS, triangulate};
 use crate::diagnostic::{Diagnostic, Result};
 
 const MAX_NODE_DEPTH: u32 = 256;
@@ -178,9 +178,8 @@ fn faces(mesh: &ufbx::Mesh, faces: &[u32]) -> Result<Model> {
         }
         let corner = |at: u32| {
             let vertex = vertex(mesh, (face.index_begin + at) as usize);
-            let Vertex { position, normal, uv0, uv1, color, .. } = &vertex;
-            let numbers = [&position[..], normal, uv0, uv1, color].concat();
-            *known.entry(bytemuck::cast_vec::<f32, u32>(numbers)).or_insert_with(|| {
+            let bits: [u32; size_of::<Vertex>() / 4] = bytemuck::cast(vertex);
+            *known.entry(bits).or_insert_with(|| {
                 model.vertices.push(vertex);
                 model.vertices.len() as u32 - 1
             })

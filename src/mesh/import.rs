@@ -1,5 +1,6 @@
 //! What the file formats share: limits, messages and the turn into Unity's space.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
 use super::{Mesh, fbx, gltf, obj};
@@ -12,7 +13,8 @@ pub const MAX_TRIANGLES: usize = 4_000_000;
 pub type Beside<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>>;
 
 /// A vertex as files have it: right-handed, in triangles that run counter-clockwise.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Vertex {
     pub position: [f32; 3],
     /// Zero if the file has none, as is the tangent.

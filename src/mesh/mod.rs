@@ -7,6 +7,7 @@ mod gltf;
 mod import;
 mod noise;
 mod obj;
+mod polygon;
 mod primitives;
 mod stream;
 mod tangents;
