@@ -110,10 +110,15 @@ impl Job {
         [&self.material].into_iter().chain(self.assembly.iter().flat_map(|it| it.materials()))
     }
 
-    /// Of the meshes and the fluids that it and its layers draw.
-    pub fn shape_bytes(&self) -> u64 {
-        let own = self.fluid.as_ref().map_or(self.model.bytes(), |fluid| fluid.bytes());
-        own + self.layers.iter().map(|layer| layer.job.shape_bytes()).sum::<u64>()
+    /// Roughly the memory for its mesh and its layers'.
+    pub fn mesh_bytes(&self) -> u64 {
+        self.model.bytes() + self.layers.iter().map(|layer| layer.job.mesh_bytes()).sum::<u64>()
+    }
+
+    /// Roughly the memory for its fluid and its layers'.
+    pub fn fluid_bytes(&self) -> u64 {
+        let own = self.fluid.as_ref().map_or(0, |fluid| fluid.bytes());
+        own + self.layers.iter().map(|layer| layer.job.fluid_bytes()).sum::<u64>()
     }
 
     /// A prefab's, or else its one material.

@@ -98,8 +98,8 @@ pub fn run(options: &Options, pool: &ThreadPool, progress: &dyn Progress) -> Rep
     let (waiting, done): (Vec<_>, Vec<_>) = tasks.iter_mut().partition(|task| task.job.is_some());
     done.iter().for_each(|task| progress.finish(&task.outcome));
     progress.start(waiting.iter().map(|task| task.frames).sum());
-    let jobs = waiting.iter().flat_map(|task| &task.job).filter(|job| job.recipe.fluid.is_none());
-    if jobs.filter(|job| job.shape_bytes() > LARGE_MESH_BYTES).count() > 1 {
+    let jobs = waiting.iter().flat_map(|task| &task.job);
+    if jobs.filter(|job| job.mesh_bytes() > LARGE_MESH_BYTES).count() > 1 {
         options.before_large_meshes.inspect(|prepare| prepare());
     }
     schedule::run(

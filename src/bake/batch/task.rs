@@ -54,7 +54,8 @@ impl Task {
     pub fn bytes(&self) -> u64 {
         self.job.as_ref().map_or(0, |job| {
             let [width, height] = job.recipe.frame.cell();
-            4 * width as u64 * height as u64 * self.frames as u64 + job.shape_bytes()
+            let frames = 4 * width as u64 * height as u64 * self.frames as u64;
+            frames + job.mesh_bytes() + job.fluid_bytes()
         })
     }
 

@@ -159,6 +159,12 @@ fn a_layers_files_and_keys_reach_the_hash() {
 }
 
 #[test]
+fn a_fluid_in_a_layer_is_not_counted_as_a_mesh() {
+    let job = stack_project().job("layers.a.fluid.cells = 16", &[]);
+    assert_eq!((job.mesh_bytes(), job.fluid_bytes() > 0), (0, true));
+}
+
+#[test]
 fn a_bad_layer_is_named() {
     let project = stack_project();
     project.write("loop.toml", "layers.again.effect = 'sub/../loop.toml'").write("sub/.keep", "");
