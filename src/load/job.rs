@@ -99,7 +99,9 @@ impl Job {
         let digests = digests.chain(self.fluid.as_ref().map(|fluid| fluid.digest));
         let digests = digests.chain(self.assembly.as_ref().map(|assembly| assembly.digest));
         let digests = digests.chain(self.layers.iter().map(|layer| layer.job.hash()));
-        digest_of(&(env!("CARGO_PKG_VERSION"), &self.recipe, warnings.len()), digests)
+        let endless: Vec<_> = self.layers.iter().map(|layer| layer.is_endless).collect();
+        let settings = (&self.recipe, self.recipe.light_and_camera_keys(), endless);
+        digest_of(&(env!("CARGO_PKG_VERSION"), settings, warnings.len()), digests)
     }
 
     pub fn parameters(&self) -> &[Parameter] {

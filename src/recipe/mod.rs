@@ -218,6 +218,13 @@ impl Recipe {
         self.tree().is_some_and(|tree| tree.at(key).is_some())
     }
 
+    /// The keys that were written for the light and for the camera. Even one with its default value
+    /// changes the picture: it lights a canvas item, or keeps a prefab's light from turning.
+    pub fn light_and_camera_keys(&self) -> [Option<Vec<&String>>; 2] {
+        ["scene.light", "scene.camera"]
+            .map(|it| Some(self.tree()?.at(it)?.table()?.keys().collect()))
+    }
+
     /// All that was written, merged.
     pub fn tree(&self) -> Option<&Node> {
         self.tree.as_deref()

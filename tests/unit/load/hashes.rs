@@ -60,6 +60,20 @@ fn every_input_reaches_the_hash_and_is_listed() {
     }
 }
 
+#[test]
+fn a_default_that_is_spelt_out_reaches_the_hash_where_that_changes_the_picture() {
+    let project = white_project();
+    for (recipe, setting) in [
+        (SMALL, "scene.light={}"),
+        ("effect = 'a.shader'\nscene.light.ambient = 1", "scene.light.toward=[-0.5, 0.6, -0.62]"),
+        ("effect = 'a.shader'\nscene.camera.yaw = 9", "scene.camera.margin=0.04"),
+        ("time.duration = 1\nlayers.a.effect = 'a.shader'", "layers.a.time.duration=1"),
+    ] {
+        let [without, with] = [&[][..], &[setting]].map(|it| project.job(recipe, it).hash());
+        assert_ne!(without, with, "{setting}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_step_back_is_taken_out_of_a_path_unless_it_leaves_a_link() {
