@@ -1,4 +1,7 @@
 //! The few moments that are worth keeping.
+//!
+//! `threads::Steps` makes a new state at every step, on a pool of its own. A step here is short
+//! and serial, so the thread that asks takes it, in place, and only what was asked for is kept.
 
 use std::sync::Arc;
 
