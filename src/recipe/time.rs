@@ -91,6 +91,11 @@ impl Time {
         self.duration.is_some() || self.frames.and(self.fps).is_some()
     }
 
+    /// Whether the effect's end must lead into its start.
+    pub fn repeats(&self) -> bool {
+        self.looping && !self.ping_pong
+    }
+
     /// The number of frames, unless it waits on the effect's period.
     pub fn frame_count(&self) -> Option<usize> {
         let waits = self.frames.is_none() && self.fps.is_some();

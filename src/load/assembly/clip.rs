@@ -5,7 +5,7 @@ use crate::diagnostic::Result;
 use crate::frontends::Body;
 use crate::load::particles::tidy;
 use crate::particles::{Effect, Emission, Emitter, Playback, Simulation, Timing};
-use crate::recipe::{Duration, Finding, Recipe, Time};
+use crate::recipe::{Duration, Finding, Recipe};
 use crate::scene::Open;
 
 /// The longest clip for each number of frames. Each fills an atlas of 2ⁿ cells.
@@ -19,13 +19,6 @@ const BUSY: f64 = 0.7;
 const WEIGHED_SECONDS: f64 = 2.0;
 /// Of an effect that does not change, as far as its settings tell.
 const STILL: Timing = Timing { looping: true, seconds: 1.0 };
-
-pub fn playback(time: &Time) -> Playback {
-    match time.seconds() {
-        Some(period) if time.looping && !time.ping_pong => Playback::Loop { period },
-        _ => Playback::Once,
-    }
-}
 
 /// Gives what is left for drawing to decide.
 pub fn settle(
@@ -83,7 +76,7 @@ pub fn settle(
     Ok(Open {
         crop: recipe.scene.camera.as_ref().is_none_or(|camera| camera.size.is_none()),
         end: trims && is_alone && time.fps.is_none(),
-        seam: recipe.time.looping && !time.ping_pong && !recipe.gives("time.crossfade"),
+        seam: recipe.time.repeats() && !recipe.gives("time.crossfade"),
         hdr: recipe.frame.hdr != Some(false),
         glow: !recipe.gives("frame.glow"),
     })

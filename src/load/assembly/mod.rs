@@ -11,6 +11,7 @@ use std::sync::Arc;
 use self::materials::{PartMaterial, find_materials};
 use super::job::digest_of;
 use super::material::{MaterialSource, SEED};
+use super::particles::playback;
 use super::{Library, Loader};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::frontends::{Assembly, Body, Child, Effect, Part};
@@ -118,8 +119,7 @@ impl AssemblySource {
             }
         }
         let blame = |error: Diagnostic| error.at(recipe.place("effect"));
-        let simulation =
-            Arc::new(Simulation::new(effect, clip::playback(&recipe.time)).map_err(blame)?);
+        let simulation = Arc::new(Simulation::new(effect, playback(&recipe.time)).map_err(blame)?);
         let camera =
             loader.pool.install(|| view::camera(&simulation, &bodies, recipe)).map_err(blame)?;
 

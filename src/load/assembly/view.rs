@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{BVec3, Quat, Vec3};
 
-use super::clip::playback;
 use crate::diagnostic::Result;
 use crate::frontends::Body;
+use crate::load::particles::playback;
 use crate::mesh::Mesh;
 use crate::particles::{Alignment, Burst, Effect, Emission, Emitter, Main, RenderMode, Renderer};
 use crate::particles::{ScalingMode, Simulation, Survey};

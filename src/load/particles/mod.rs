@@ -46,8 +46,7 @@ impl ParticleSource {
     pub fn find(recipe: &mut Recipe, defaults: &Node) -> Result<Option<Self>> {
         let Some(top) = &recipe.particles else { return Ok(None) };
         let time = &recipe.time;
-        let has_length = time.duration.is_some() || (time.frames.is_some() && time.fps.is_some());
-        let seconds = time.seconds().filter(|_| has_length);
+        let seconds = time.seconds().filter(|_| time.has_length());
         let asks_for_loop =
             time.crossfade > 0.0 || matches!(time.duration, Some(Duration::Found(_)));
         let is_steady = tables(top).iter().any(|it| streams_on(it.table));
@@ -70,7 +69,7 @@ impl ParticleSource {
         recipe.time.looping = looping;
         recipe.time.duration = Some(Duration::Seconds(seconds));
         recipe.check("time", recipe.time.validate())?;
-        let duration = if looping && !recipe.time.ping_pong { seconds } else { duration };
+        let duration = if recipe.time.repeats() { seconds } else { duration };
         Ok(Some(Self { duration, ..source }))
     }
 
@@ -90,15 +89,13 @@ impl ParticleSource {
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Arc<Simulation>> {
         let top = recipe.particles.as_ref().expect("it was found");
-        let (time, seconds) = (&recipe.time, recipe.time.seconds().unwrap_or(self.duration));
-        let repeats = time.looping && !time.ping_pong;
+        let repeats = recipe.time.repeats();
         let mut effect = self.effect(recipe, top, mesh, repeats);
         for emitter in &mut effect.emitters {
             scene::drop_unread_streams(&mut emitter.renderer.streams, material);
         }
-        let playback = if repeats { Playback::Loop { period: seconds } } else { Playback::Once };
         let blame = |error: Diagnostic| error.at(recipe.place("particles"));
-        let simulation = Arc::new(Simulation::new(effect, playback).map_err(blame)?);
+        let simulation = Arc::new(Simulation::new(effect, playback(&recipe.time)).map_err(blame)?);
         if repeats && !simulation.loops_exactly().map_err(blame)? {
             let advice = "give them shorter lives, or raise `max_particles`";
             warnings
@@ -177,6 +174,12 @@ impl ParticleSource {
         let (seed, travel) = (seed.cast_unsigned(), travel.into());
         Effect { emitters, seed, travel, gravity: Vec3::NEG_Y, ..Effect::default() }
     }
+}
+
+pub fn playback(time: &Time) -> Playback {
+    time.seconds()
+        .filter(|_| time.repeats())
+        .map_or(Playback::Once, |period| Playback::Loop { period })
 }
 
 /// Whether it emits by itself for as long as it is let.
