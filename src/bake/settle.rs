@@ -1,9 +1,10 @@
 //! Decides by a glance what a recipe and its effect have left open.
 
 use crate::diagnostic::Result;
+use crate::load::Open;
 use crate::recipe::{Duration, Glow, Recipe, Shorthand};
 use crate::render::{Glance, glance};
-use crate::scene::{Open, Scene, Timeline};
+use crate::scene::{Scene, Timeline};
 
 /// Like a game's bloom, it spreads only light above white.
 const BLOOM: Glow = Glow { strength: 0.5, radius: 0.12, threshold: 1.0 };

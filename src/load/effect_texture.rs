@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::job::digest_of;
-use super::{Job, Library};
+use super::{Job, Library, digest_of};
 use crate::diagnostic::{Place, Result};
 use crate::picture::ColorSpace;
 use crate::recipe::{Content, Duration, Expansion, Node, Recipe, TextureParam};

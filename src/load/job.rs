@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::ThreadPool;
 
-use super::assembly::AssemblySource;
+use super::assembly::{AssemblySource, Open};
 use super::fluid::{self, FluidSource};
 use super::layers::{self, LayerJob};
 use super::material::{MaterialSource, SEED};
@@ -14,11 +14,11 @@ use super::outline::{ChildOutline, MaterialOutline};
 use super::palette::inline_palette;
 use super::particles::{ParticleSource, as_material};
 use super::written::{OTHER_BACKDROP, Trial, Written};
-use super::{Drawn, EffectTexture, Library, Loader, effect, viewpoint};
+use super::{Drawn, EffectTexture, Library, Loader, digest_of, effect, viewpoint};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::frontends::Generated;
 use crate::recipe::{Expansion, MeshChoice, Param, Recipe, Value};
-use crate::scene::{Camera, Draw, Model, Open, Parameter, Pose, Stage};
+use crate::scene::{Camera, Draw, Model, Parameter, Pose, Stage};
 
 #[derive(Clone)]
 pub struct Job {
@@ -276,14 +276,4 @@ fn span_clip(recipe: &mut Recipe, parameters: &[Parameter], played: Option<f64>)
             .entry(parameter.name.clone())
             .or_insert(Param::Value(Value::Number(end).into()));
     }
-}
-
-/// Hashes some settings together with the contents of the files that they name.
-pub fn digest_of(
-    settings: &impl serde::Serialize,
-    files: impl IntoIterator<Item = blake3::Hash>,
-) -> blake3::Hash {
-    let mut bytes = serde_json::to_vec(settings).expect("settings hold no map with keys but text");
-    bytes.extend(files.into_iter().flat_map(|digest| *digest.as_bytes()));
-    blake3::hash(&bytes)
 }

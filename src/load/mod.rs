@@ -23,15 +23,16 @@ mod textures;
 mod viewpoint;
 mod written;
 
-pub use self::eject::eject;
 use std::sync::Arc;
 
 use rayon::ThreadPool;
 use rustc_hash::FxHashMap;
 
+pub use self::assembly::Open;
 pub use self::builtin::{Builtin, builtin, builtins};
 pub use self::effect::is_effect;
 pub use self::effect_texture::EffectTexture;
+pub use self::eject::eject;
 pub use self::fluid::Fluids;
 pub use self::job::{Job, Loaded};
 pub use self::library::{Failure, Library, stem_of};
@@ -63,4 +64,14 @@ struct Loader<'a> {
     library: &'a Library,
     pool: &'a ThreadPool,
     drawn: &'a Drawn,
+}
+
+/// Hashes some settings together with the contents of the files that they name.
+fn digest_of(
+    settings: &impl serde::Serialize,
+    files: impl IntoIterator<Item = blake3::Hash>,
+) -> blake3::Hash {
+    let mut bytes = serde_json::to_vec(settings).expect("settings hold no map with keys but text");
+    bytes.extend(files.into_iter().flat_map(|digest| *digest.as_bytes()));
+    blake3::hash(&bytes)
 }

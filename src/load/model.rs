@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Loader;
-use super::job::digest_of;
+use super::{Loader, digest_of};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::files::{Files, Input, Location};
 use crate::mesh::{MAX_FILE_BYTES, Mesh, PRIMITIVES, Terrain};

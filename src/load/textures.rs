@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use image::DynamicImage;
 
-use super::job::digest_of;
 use super::shaping::{decode, faces, gradient, imported, slice};
-use super::{EffectTexture, Library, Loader, Playing};
+use super::{EffectTexture, Library, Loader, Playing, digest_of};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::files::Input;
 use crate::frontends::unity::asset::TextureImport;

@@ -78,21 +78,6 @@ pub struct Draw {
     pub rank: usize,
 }
 
-/// What is left for a look at the drawn frames to decide.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Open {
-    /// How much of the camera's view is kept.
-    pub crop: bool,
-    /// Whether a one-shot ends early.
-    pub end: bool,
-    /// Whether a loop needs a crossfade.
-    pub seam: bool,
-    /// Whether light above white is kept, if there is any.
-    pub hdr: bool,
-    /// Whether that then glows.
-    pub glow: bool,
-}
-
 /// Passes, and what they read. A uniform with no value is 0, and a missing texture is white.
 #[derive(Clone, Default)]
 pub struct Material {

@@ -1,12 +1,13 @@
 //! The clip that an assembly makes where the recipe is silent: its length, frames and look.
 
+use serde::Serialize;
+
 use super::{AssemblySource, motion};
 use crate::diagnostic::Result;
 use crate::frontends::Body;
 use crate::load::particles::tidy;
 use crate::particles::{Effect, Emission, Emitter, Playback, Simulation, Timing};
 use crate::recipe::{Duration, Finding, Recipe};
-use crate::scene::Open;
 
 /// The longest clip for each number of frames. Each fills an atlas of 2ⁿ cells.
 const FRAME_COUNTS: [(f64, u32); 3] = [(0.6, 16), (2.1, 32), (f64::INFINITY, 64)];
@@ -20,7 +21,21 @@ const WEIGHED_SECONDS: f64 = 2.0;
 /// Of an effect that does not change, as far as its settings tell.
 const STILL: Timing = Timing { looping: true, seconds: 1.0 };
 
-/// Gives what is left for drawing to decide.
+/// What is left for a look at the drawn frames to decide.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Open {
+    /// How much of the camera's view is kept.
+    pub crop: bool,
+    /// Whether a one-shot ends early.
+    pub end: bool,
+    /// Whether a loop needs a crossfade.
+    pub seam: bool,
+    /// Whether light above white is kept, if there is any.
+    pub hdr: bool,
+    /// Whether that then glows.
+    pub glow: bool,
+}
+
 pub fn settle(
     source: &mut AssemblySource,
     animation: Option<Timing>,

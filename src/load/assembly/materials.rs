@@ -6,9 +6,8 @@ use std::sync::Arc;
 use super::DrawnPart;
 use crate::diagnostic::{Diagnostic, ErrorKind, Result, Severity};
 use crate::frontends::{Effect, Omissions, Part};
-use crate::load::job::digest_of;
 use crate::load::material::{LoadedMaterial, MaterialSource};
-use crate::load::{Library, Loader, effect};
+use crate::load::{Library, Loader, digest_of, effect};
 use crate::recipe::{Content, Node, Recipe, Table};
 
 /// How many materials are loaded at once.

@@ -8,16 +8,16 @@ mod view;
 
 use std::sync::Arc;
 
+pub use self::clip::Open;
 use self::materials::{PartMaterial, find_materials};
-use super::job::digest_of;
 use super::material::{MaterialSource, SEED};
 use super::particles::playback;
-use super::{Library, Loader};
+use super::{Library, Loader, digest_of};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::frontends::{Assembly, Body, Child, Effect, Part};
 use crate::particles::{self, Emission, Placement, RenderMode, Simulation};
 use crate::recipe::{Color, Recipe};
-use crate::scene::{self, Camera, Draw, Geometry, Material, Open, Parameter, PlacedMesh, Value};
+use crate::scene::{self, Camera, Draw, Geometry, Material, Parameter, PlacedMesh, Value};
 
 #[derive(Clone)]
 pub struct AssemblySource {
@@ -83,7 +83,7 @@ impl AssemblySource {
             Self { particles, parts, materials, children, parameters, digest, warning, open };
         source.open =
             clip::settle(&mut source, animation, recipe).map_err(|error| error.at(blame))?;
-        source.digest = digest_of(&format!("{:?}", source.open), [digest]);
+        source.digest = digest_of(&source.open, [digest]);
         Ok(Some(source))
     }
 

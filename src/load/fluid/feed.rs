@@ -43,7 +43,7 @@ impl Feed {
     }
 
     pub fn digest(&self) -> blake3::Hash {
-        crate::load::job::digest_of(&self.recipe.particles, [self.particles.digest()])
+        crate::load::digest_of(&self.recipe.particles, [self.particles.digest()])
     }
 
     pub fn source(&self, warnings: &mut Vec<Diagnostic>) -> Result<Source> {

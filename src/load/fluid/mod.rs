@@ -9,10 +9,9 @@ use std::sync::Arc;
 
 use self::feed::Feed;
 pub use self::kept::Fluids;
-use super::job::digest_of;
 use super::material::LoadedMaterial;
 use super::model::ModelSource;
-use super::{Library, Loader};
+use super::{Library, Loader, digest_of};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::Files;
 use crate::fluid::{Clock, Grid, Setup, Simulation, Source};

@@ -78,7 +78,7 @@ impl ParticleSource {
     }
 
     pub fn digest(&self) -> blake3::Hash {
-        super::job::digest_of(&(self.effect_seconds, self.duration), [])
+        super::digest_of(&(self.effect_seconds, self.duration), [])
     }
 
     pub fn simulation(
