@@ -245,8 +245,7 @@ impl Job {
         unread.extend(viewpoint::unread(self));
         self.fluid.iter().for_each(|it| it.amend_unread(recipe, &loaded.reflection, &mut unread));
 
-        let (size, is_quad) = (recipe.frame.picture(), matches!(recipe.mesh, MeshChoice::Quad));
-        let aspect = size[0] as f32 / size[1] as f32;
+        let (aspect, is_quad) = (recipe.frame.aspect(), matches!(recipe.mesh, MeshChoice::Quad));
         let (camera, draws) = if let Some(fluid) = &self.fluid {
             fluid.staged(recipe, loaded.material)
         } else if let Some(particles) = &self.particles {

@@ -242,6 +242,12 @@ impl FrameSettings {
         self.cell().map(|side| side.saturating_sub(2 * self.padding as usize))
     }
 
+    /// The picture's width over its height.
+    pub fn aspect(&self) -> f32 {
+        let [width, height] = self.picture();
+        width as f32 / height as f32
+    }
+
     pub fn samples(&self, has_silhouette: bool) -> u32 {
         self.samples.unwrap_or(if has_silhouette { 2 } else { 1 })
     }

@@ -163,6 +163,15 @@ impl Scene {
         self.camera.is_none() && self.directions == 1 && is_unmoved && !self.is_animated()
     }
 
+    /// Its camera, without perspective unless it asks for that.
+    pub fn orthographic_by_default(&self) -> Camera {
+        let mut camera = self.camera.clone().unwrap_or_default();
+        if camera.fov.is_none() && camera.distance.is_none() {
+            camera.orthographic.get_or_insert(true);
+        }
+        camera
+    }
+
     /// Whether the scale may turn the mesh into its mirror image during the clip.
     pub fn may_flip(&self) -> bool {
         self.scale.is_animated()

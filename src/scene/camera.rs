@@ -51,6 +51,18 @@ impl Camera {
         Self { settings: camera, directions, aspect, fit, filling }
     }
 
+    /// Keeps a still box in view, which is along its own axes, as [`Directions::bounds`] gives it.
+    pub fn around(
+        settings: recipe::Camera,
+        bounds: [Vec3; 2],
+        directions: Directions,
+        aspect: f32,
+    ) -> Self {
+        let (hull, mut still) = (Hull::of_box(bounds, settings.turn()), recipe::Scene::default());
+        still.camera = Some(settings);
+        Self { directions, ..Self::framing(&still, &hull, false, aspect) }
+    }
+
     /// Keeps other vertices in view instead: at each progress, a hull and its way into the first
     /// direction's world.
     pub fn reframed(&self, hulls: &[(f64, &Hull, Mat4)]) -> Self {
@@ -61,11 +73,6 @@ impl Camera {
         let moments: Vec<_> = hulls.iter().map(moment).collect();
         let fit = Fit::new(&moments, usable(&self.settings, self.aspect));
         Self { fit, ..self.clone() }
-    }
-
-    /// For a camera that was fitted to [`Directions::bounds`] as if it had one direction.
-    pub fn orbiting(self, directions: Directions) -> Self {
-        Self { directions, ..self }
     }
 
     /// Whether the recipe leaves it to a fit how much is seen.

@@ -1,6 +1,6 @@
 //! Places the camera so that the mesh stays in view for the whole clip.
 
-use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
+use glam::{BVec3, Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use crate::math;
 
@@ -34,6 +34,13 @@ impl Hull {
             [0, 1, 2].map(|axis| std::array::from_fn(|lane| points[lane % points.len()][axis]))
         };
         Self(outermost(positions).chunks(LANES).map(group).collect())
+    }
+
+    /// Of a box with these least and greatest corners, once it is turned.
+    pub fn of_box([low, high]: [Vec3; 2], turn: Quat) -> Self {
+        let corner =
+            |nth: usize| Vec3::select(BVec3::new(nth & 1 > 0, nth & 2 > 0, nth & 4 > 0), low, high);
+        Self::new(&std::array::from_fn::<_, 8, _>(|nth| (turn * corner(nth)).to_array()))
     }
 
     /// The largest dot product of `direction` with a vertex, once that is transformed.

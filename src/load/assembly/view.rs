@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{BVec3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 use crate::diagnostic::Result;
 use crate::frontends::Body;
@@ -10,8 +10,8 @@ use crate::load::particles::playback;
 use crate::mesh::Mesh;
 use crate::particles::{Alignment, Burst, Effect, Emission, Emitter, Main, RenderMode, Renderer};
 use crate::particles::{ScalingMode, Simulation, Survey};
-use crate::recipe::{self, Recipe};
-use crate::scene::{Camera, Directions, Hull};
+use crate::recipe::Recipe;
+use crate::scene::{Camera, Directions};
 
 /// Degrees down, to see what lies on the ground along with what stands on it.
 const RAISED: f32 = 30.0;
@@ -40,10 +40,7 @@ pub fn camera(simulation: &Simulation, bodies: &[Body], recipe: &Recipe) -> Resu
             .unwrap_or([Vec3::NEG_ONE, Vec3::ONE])
     };
 
-    let mut camera = recipe.scene.camera.clone().unwrap_or_default();
-    if camera.fov.is_none() && camera.distance.is_none() {
-        camera.orthographic.get_or_insert(true);
-    }
+    let mut camera = recipe.scene.orthographic_by_default();
     let mut seen = bounds(camera.turn());
     if camera.pitch.is_none() && camera.yaw.is_none() {
         let flatness = surveys.iter().map(Survey::flatness).fold(Vec3::ZERO, Vec3::max);
@@ -66,18 +63,7 @@ pub fn camera(simulation: &Simulation, bodies: &[Body], recipe: &Recipe) -> Resu
     // Strays in front and behind take no room in the picture, so they are kept.
     let [low, high] = seen;
     let depth = Vec3::Z * if camera.is_orthographic() { 4.0 * low.distance(high) } else { 0.0 };
-    let corner = |nth: u8| {
-        let corner = Vec3::select(
-            BVec3::new(nth & 1 > 0, nth & 2 > 0, nth & 4 > 0),
-            low - depth,
-            high + depth,
-        );
-        (camera.turn() * corner).to_array()
-    };
-    let hull = Hull::new(&(0..8).map(corner).collect::<Vec<_>>());
-    let (mut still, [width, height]) = (recipe::Scene::default(), recipe.frame.picture());
-    still.camera = Some(camera);
-    Ok(Camera::framing(&still, &hull, false, width as f32 / height as f32).orbiting(directions))
+    Ok(Camera::around(camera, [low - depth, high + depth], directions, recipe.frame.aspect()))
 }
 
 /// The part of a box that is at most `side` wide and high, and nearest the origin.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{BVec3, Vec2, Vec3};
+use glam::{Quat, Vec2};
 
 use crate::fluid::Grid;
 use crate::mesh::Mesh;
@@ -14,8 +14,7 @@ const FLOOR_MARGIN: f32 = 0.02;
 
 /// The box is seen without perspective. Unless the recipe says how much is seen, it just fills the frame.
 pub fn staged(grid: &Grid, recipe: &Recipe, material: Material) -> (Camera, Vec<Draw>) {
-    let ([width, height], half) = (recipe.frame.picture(), grid.size / 2.0);
-    let aspect = width as f32 / height as f32;
+    let (aspect, half) = (recipe.frame.aspect(), grid.size / 2.0);
     let mut camera = recipe.scene.camera.clone().unwrap_or_default();
     // Gas is round, and does not reach the corners that turn into view.
     let turns = recipe.scene.directions > 1 || camera.yaw.is_some();
@@ -32,9 +31,7 @@ pub fn staged(grid: &Grid, recipe: &Recipe, material: Material) -> (Camera, Vec<
 
     let mut still = recipe::Scene::default();
     (still.camera, still.directions) = (Some(camera), recipe.scene.directions);
-    let corner =
-        |nth: u8| Vec3::select(BVec3::new(nth & 1 > 0, nth & 2 > 0, nth & 4 > 0), -half, half);
-    let hull = Hull::new(&[0, 1, 2, 3, 4, 5, 6, 7].map(|nth| corner(nth).to_array()));
+    let hull = Hull::of_box([-half, half], Quat::IDENTITY);
     let quad = Mesh::primitive("quad", 1).unwrap_or_default();
     let transform = Arc::new(Pose(recipe::Scene::default()));
     let draw = Draw { material, geometry: Arc::new(Screen(quad.into())), transform, rank: 0 };

@@ -5,7 +5,7 @@ mod values;
 
 use std::sync::Arc;
 
-use glam::{BVec3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mesh::Mesh;
@@ -15,7 +15,7 @@ use crate::particles::{
 use crate::picture::ColorSpace;
 use crate::recipe::particles::{Inherited, Particles, PlayLength, Trigger};
 use crate::recipe::{self, Duration, Node, Recipe, Time};
-use crate::scene::{self, Camera, Directions, Draw, Hull, Material, Play, Pose, Transform};
+use crate::scene::{self, Camera, Directions, Draw, Material, Play, Pose, Transform};
 
 /// How long a steady emitter runs in a one-shot, if neither it nor the clip has a duration.
 const DEFAULT_DURATION: f64 = 1.0;
@@ -253,12 +253,9 @@ pub fn placement(recipe: &Recipe) -> Placement {
 /// Without perspective, unless the recipe asks for it, so that a particle's size is the same
 /// anywhere in the picture.
 fn framing(recipe: &Recipe, simulation: &Simulation, clip: std::ops::Range<f64>) -> Result<Camera> {
-    let mut camera = recipe.scene.camera.clone().unwrap_or_default();
-    if camera.fov.is_none() && camera.distance.is_none() {
-        camera.orthographic.get_or_insert(true);
-    }
+    let camera = recipe.scene.orthographic_by_default();
     let (directions, turn) = (Directions::of(&recipe.scene), camera.turn());
-    let [low, high] = match camera.size.as_ref().or(camera.distance.as_ref()) {
+    let bounds = match camera.size.as_ref().or(camera.distance.as_ref()) {
         // Only the depth that is kept in view is left to choose.
         Some(reach) => [-100.0, 100.0].map(|side| Vec3::splat(side * reach.at(0.0))),
         None => {
@@ -268,11 +265,5 @@ fn framing(recipe: &Recipe, simulation: &Simulation, clip: std::ops::Range<f64>)
                 .unwrap_or([Vec3::NEG_ONE, Vec3::ONE])
         }
     };
-    let corner =
-        |nth: u8| Vec3::select(BVec3::new(nth & 1 > 0, nth & 2 > 0, nth & 4 > 0), low, high);
-    let corners: Vec<_> = (0..8).map(|nth| (turn * corner(nth)).to_array()).collect();
-    let (mut still, [width, height]) = (recipe::Scene::default(), recipe.frame.picture());
-    still.camera = Some(camera);
-    Ok(Camera::framing(&still, &Hull::new(&corners), false, width as f32 / height as f32)
-        .orbiting(directions))
+    Ok(Camera::around(camera, bounds, directions, recipe.frame.aspect()))
 }
