@@ -5,7 +5,7 @@ use rayon::ThreadPool;
 use super::Plan;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::finish::Fault;
-use crate::load::Job;
+use crate::load::{IdleKey, Job};
 use crate::recipe::Finding;
 use crate::render::look_alike;
 
@@ -13,7 +13,7 @@ use crate::render::look_alike;
 pub fn warnings(
     job: &Job,
     plan: &Plan,
-    mut unread: Vec<(String, String)>,
+    mut unread: Vec<IdleKey>,
     pool: &ThreadPool,
 ) -> Result<Vec<Diagnostic>> {
     let (recipe, mut warnings) = (&plan.recipe, Vec::new());
@@ -30,7 +30,7 @@ pub fn warnings(
                 .help("give `scene.backdrop` an image or a colour"),
         ),
         (false, true) => unread
-            .push(("scene.backdrop".into(), "the shader never reads the scene behind it".into())),
+            .push(IdleKey::new("scene.backdrop", "the shader never reads the scene behind it")),
         _ => {}
     }
     if recipe.frame.allow.contains(&Finding::NoEffect) {
@@ -38,10 +38,10 @@ pub fn warnings(
     }
     for (trial, without) in job.trials() {
         if is_same(&without)? {
-            unread.push((trial.key.into(), trial.reason.into()));
+            unread.push(IdleKey::new(trial.key, trial.reason));
         }
     }
-    let fault = |(key, reason): (String, String)| {
+    let fault = |IdleKey { key, reason }| {
         Fault::new(Finding::NoEffect, &key, format!("`{key}` has no effect"), reason).placed(recipe)
     };
     warnings.extend(unread.into_iter().map(fault));

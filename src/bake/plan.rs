@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 use super::settle::settle;
 use super::{dependencies, idle_keys};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::load::{Job, Loaded};
+use crate::load::{IdleKey, Job, Loaded};
 use crate::recipe::Recipe;
 use crate::render;
 use crate::scene::{Layer, Scene, Timeline};
@@ -31,7 +31,7 @@ impl Plan {
     pub fn note_idle_keys(
         &mut self,
         job: &Job,
-        unread: Vec<(String, String)>,
+        unread: Vec<IdleKey>,
         pool: &ThreadPool,
     ) -> Result<()> {
         let idle = idle_keys::warnings(job, self, unread, pool)?;
@@ -40,7 +40,7 @@ impl Plan {
     }
 
     /// The first half. Gives [`Loaded::unread`] too.
-    pub fn resolve(job: &Job, pool: &ThreadPool) -> Result<(Self, Vec<(String, String)>)> {
+    pub fn resolve(job: &Job, pool: &ThreadPool) -> Result<(Self, Vec<IdleKey>)> {
         let mut recipe = job.recipe.clone();
         let Loaded { stage, mut warnings, unread } =
             job.load(&dependencies::draw(job, pool)?, pool)?;

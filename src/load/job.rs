@@ -14,7 +14,7 @@ use super::outline::{ChildOutline, MaterialOutline};
 use super::palette::inline_palette;
 use super::particles::{ParticleSource, as_material};
 use super::written::{OTHER_BACKDROP, Trial, Written};
-use super::{Drawn, EffectTexture, Library, Loader, digest_of, effect, viewpoint};
+use super::{Drawn, EffectTexture, IdleKey, Library, Loader, digest_of, effect, viewpoint};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::frontends::Generated;
 use crate::recipe::{Expansion, MeshChoice, Param, Recipe, Value};
@@ -40,8 +40,8 @@ pub struct Job {
 pub struct Loaded {
     pub stage: Stage,
     pub warnings: Vec<Diagnostic>,
-    /// The keys that the user wrote and nothing reads, each with the reason.
-    pub unread: Vec<(String, String)>,
+    /// As far as the code tells, with no drawing.
+    pub unread: Vec<IdleKey>,
 }
 
 impl Job {

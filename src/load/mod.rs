@@ -38,6 +38,7 @@ pub use self::job::{Job, Loaded};
 pub use self::library::{Failure, Library, stem_of};
 pub use self::material::SEED;
 pub use self::outline::MaterialOutline;
+pub use self::written::IdleKey;
 use crate::diagnostic::Result;
 pub use crate::frontends::frames::{Sequence, Spool, reads as is_frames};
 use crate::picture::Texture;

@@ -1,6 +1,6 @@
 //! Hands a stack's directions and camera angle down to its layers.
 
-use super::Job;
+use super::{IdleKey, Job};
 use crate::recipe::Scene;
 
 /// Gives `layer` and its own layers what they do not set themselves.
@@ -20,8 +20,8 @@ pub(super) fn hand_down(stack: &Scene, layer: &mut Job) {
     }
 }
 
-/// The keys that reach none of a stack's layers, each with the reason.
-pub(super) fn unread(stack: &Job) -> impl Iterator<Item = (String, String)> {
+/// The keys that reach none of a stack's layers.
+pub(super) fn unread(stack: &Job) -> impl Iterator<Item = IdleKey> {
     fn is_all_flat(job: &Job) -> bool {
         job.recipe.is_flat() && job.layers.iter().all(|layer| is_all_flat(&layer.job))
     }
@@ -33,5 +33,5 @@ pub(super) fn unread(stack: &Job) -> impl Iterator<Item = (String, String)> {
         .scene
         .turning_keys()
         .filter(move |_| is_idle)
-        .map(|key| (key.into(), reason.into()))
+        .map(move |key| IdleKey::new(key, reason))
 }

@@ -2,8 +2,20 @@
 
 use super::material::SEED;
 use crate::frontends::Reflection;
-use crate::recipe::{Color, Expansion, Param, Recipe};
+use crate::recipe::{Animated, Color, Expansion, Param, Recipe};
 use crate::scene::Material;
+
+/// A key that the user wrote, and that changes nothing.
+pub struct IdleKey {
+    pub key: String,
+    pub reason: String,
+}
+
+impl IdleKey {
+    pub fn new(key: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self { key: key.into(), reason: reason.into() }
+    }
+}
 
 /// A key whose effect only drawing can tell.
 pub struct Trial {
@@ -72,41 +84,42 @@ impl Written {
         }
     }
 
-    /// The keys that the compiled code has no use for, each with the reason.
+    /// The keys that the compiled code has no use for.
     pub(super) fn unread(
         &self,
         recipe: &Recipe,
         Reflection { used, .. }: &Reflection,
         material: &Material,
         uses_seed: bool,
-    ) -> Vec<(String, String)> {
-        let never = |what: &str| format!("the shader never reads {what}");
+    ) -> Vec<IdleKey> {
+        let never_reads =
+            |key: String, what: &str| IdleKey::new(key, format!("the shader never reads {what}"));
         let mut unread = Vec::new();
         for name in &self.params {
             let beside = |ending: &str| used.contains(&format!("{name}_{ending}"));
             if !used.contains(name) && !beside("ST") && !beside("TexelSize") {
-                unread.push((format!("params.{name}"), never("it, with these keywords")));
-            } else if let Param::Texture(texture) = &recipe.params[name] {
-                let is_tiled = texture
-                    .tiling
-                    .iter()
-                    .flat_map(|it| it.values())
-                    .any(|it| it.pair() != [1.0; 2]);
-                let is_offset =
-                    texture.offset.iter().flat_map(|it| it.values()).any(|it| *it != [0.0; 2]);
-                for (key, _) in [("tiling", is_tiled), ("offset", is_offset)]
-                    .iter()
-                    .filter(|it| it.1 && !beside("ST"))
-                {
-                    unread.push((format!("params.{name}.{key}"), never(&format!("`{name}_ST`"))));
+                unread.push(never_reads(format!("params.{name}"), "it, with these keywords"));
+            } else if let Param::Texture(texture) = &recipe.params[name]
+                && !beside("ST")
+            {
+                let mut tilings = texture.tiling.iter().flat_map(Animated::values);
+                let mut offsets = texture.offset.iter().flat_map(Animated::values);
+                let moved = [
+                    tilings.any(|it| it.pair() != [1.0; 2]).then_some("tiling"),
+                    offsets.any(|it| *it != [0.0; 2]).then_some("offset"),
+                ];
+                for key in moved.into_iter().flatten() {
+                    unread
+                        .push(never_reads(format!("params.{name}.{key}"), &format!("`{name}_ST`")));
                 }
             }
         }
-        let is_lit = material.is_lit();
-        unread.extend((self.light && !is_lit).then(|| ("scene.light".into(), never("the light"))));
-        unread.extend(
-            (self.seed && !uses_seed).then(|| ("seed".into(), never(&format!("`{SEED}`")))),
-        );
+        if self.light && !material.is_lit() {
+            unread.push(never_reads("scene.light".into(), "the light"));
+        }
+        if self.seed && !uses_seed {
+            unread.push(never_reads("seed".into(), &format!("`{SEED}`")));
+        }
         unread
     }
 }

@@ -15,7 +15,7 @@ use super::workspace::Workspace;
 use crate::bake::produce::{Atlas, Cells, Image, Stills};
 use crate::bake::{Plan, Progress};
 use crate::diagnostic::Result;
-use crate::load::Job;
+use crate::load::{IdleKey, Job};
 use crate::scene::Scene;
 
 /// Time for the browser to draw the first frame, and to send a dragged slider's next value, before
@@ -124,7 +124,7 @@ impl Show {
         Ok(job)
     }
 
-    fn plan(&self, job: &Job, workspace: &Workspace) -> Result<(Plan, Vec<(String, String)>)> {
+    fn plan(&self, job: &Job, workspace: &Workspace) -> Result<(Plan, Vec<IdleKey>)> {
         let (mut plan, unread) = Plan::resolve(job, &workspace.urgent)?;
         for output in plan.recipe.outputs.iter_mut().filter(|_| !self.lit) {
             (output.normal_map, output.six_way, output.emission_map) = Default::default();

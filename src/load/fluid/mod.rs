@@ -11,7 +11,7 @@ use self::feed::Feed;
 pub use self::kept::Fluids;
 use super::material::LoadedMaterial;
 use super::model::ModelSource;
-use super::{Library, Loader, digest_of};
+use super::{IdleKey, Library, Loader, digest_of};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::Files;
 use crate::fluid::{Clock, Grid, Setup, Simulation, Source};
@@ -125,18 +125,13 @@ impl FluidSource {
         Ok(())
     }
 
-    /// Corrects a list of the keys that change nothing, each with its reason.
-    pub fn amend_unread(
-        &self,
-        recipe: &Recipe,
-        shader: &Reflection,
-        unread: &mut Vec<(String, String)>,
-    ) {
+    /// Corrects a list of the keys that change nothing.
+    pub fn amend_unread(&self, recipe: &Recipe, shader: &Reflection, unread: &mut Vec<IdleKey>) {
         let is_followed = |name: &str| self.followed.contains(name);
-        unread.retain(|(key, _)| !key.strip_prefix("params.").is_some_and(is_followed));
+        unread.retain(|it| !it.key.strip_prefix("params.").is_some_and(is_followed));
         if !shader.used.iter().any(|name| name.starts_with("_Fluid")) {
             let reason = "the shader never reads `_FluidGas`; try `effect = \"fluid\"`";
-            unread.push(("fluid".into(), reason.into()));
+            unread.push(IdleKey::new("fluid", reason));
         }
         unread.extend(view::unread(recipe));
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec2};
 
 use crate::fluid::Grid;
+use crate::load::IdleKey;
 use crate::mesh::Mesh;
 use crate::recipe::{self, Recipe};
 use crate::scene::{Camera, Draw, Hull, Material, Pose, Screen};
@@ -38,10 +39,10 @@ pub fn staged(grid: &Grid, recipe: &Recipe, material: Material) -> (Camera, Vec<
     (Camera::framing(&still, &hull, false, aspect), vec![draw])
 }
 
-/// The keys that it has no use for, each with the reason.
-pub fn unread(recipe: &Recipe) -> impl Iterator<Item = (String, String)> {
+/// The keys that it has no use for.
+pub fn unread(recipe: &Recipe) -> impl Iterator<Item = IdleKey> {
     let camera = recipe.scene.camera.clone().unwrap_or_default();
     let keys = [("scene.camera.fov", camera.fov), ("scene.camera.distance", camera.distance)];
     let reason = "a fluid is seen without perspective; give the camera a `size`";
-    keys.into_iter().filter_map(move |(key, value)| value.map(|_| (key.into(), reason.into())))
+    keys.into_iter().filter_map(move |(key, value)| value.map(|_| IdleKey::new(key, reason)))
 }
