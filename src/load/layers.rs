@@ -38,13 +38,8 @@ pub(super) fn find(
 ) -> Result<Vec<LayerJob>> {
     let (layers, mut jobs) = (stack.layers.clone(), Vec::new());
     for layer in &layers {
-        // Particles and fluids can fill any length that the stack has, and else they have one of their own.
         let has_length = layer.placement.duration.is_some()
-            || !stack.time.has_length() && states(&mut library.files, layer, "particles")?
-            || !stack.time.has_length() && states(&mut library.files, layer, "fluid")?
-            || states(&mut library.files, layer, "time.duration")?
-            || states(&mut library.files, layer, "time.fps")?
-                && states(&mut library.files, layer, "time.frames")?;
+            || Settings::of(&mut library.files, layer)?.give_a_length(stack);
         jobs.push(has_length.then(|| find_one(library, stack, layer, false, depth)).transpose()?);
     }
     if !stack.time.has_length() && stack.effect.is_empty() {
@@ -75,10 +70,7 @@ fn take_length<'a>(
     }
     if end > 0.0 {
         stack.time.duration = Some(Duration::Seconds(end));
-        if stack
-            .tree()
-            .is_some_and(|tree| tree.at("time.loop").or(tree.at("time.crossfade")).is_none())
-        {
+        if !stack.gives("time.loop") && !stack.gives("time.crossfade") {
             (stack.time.looping, stack.time.include_end) = (false, true);
         }
     } else if loops {
@@ -87,20 +79,35 @@ fn take_length<'a>(
     stack.check("time", stack.time.validate())
 }
 
-/// Whether a layer or its effect sets a key. A prefab always finds its own length.
-fn states(files: &mut Files, layer: &Layer, key: &str) -> Result<bool> {
-    let effect = effect::named(|key| layer.recipe.get(key))
-        .map(|written| effect::load(files, &written, &[&layer.recipe]))
-        .transpose()?;
-    let defaults = effect.as_ref().map(|effect| &*effect.defaults);
-    // A stack within this one takes its length from its own layers.
-    let is_stack = |it: &Node| {
-        key == "time.duration" && it.get("layers").is_some() && it.get("effect").is_none()
-    };
-    if key == "time.duration" && effect.as_ref().is_some_and(|effect| effect.template.is_some()) {
-        return Ok(true);
+/// What a layer and its effect set.
+struct Settings<'a> {
+    own: &'a Node,
+    effect: Option<Effect>,
+}
+
+impl<'a> Settings<'a> {
+    fn of(files: &mut Files, Layer { recipe: own, .. }: &'a Layer) -> Result<Self> {
+        let written = effect::named(|key| own.get(key));
+        Ok(Self { own, effect: written.map(|it| effect::load(files, &it, &[own])).transpose()? })
     }
-    Ok([&layer.recipe].into_iter().chain(defaults).any(|it| it.at(key).is_some() || is_stack(it)))
+
+    fn tables(&self) -> impl Iterator<Item = &Node> {
+        [self.own].into_iter().chain(self.effect.as_ref().map(|effect| &*effect.defaults))
+    }
+
+    fn give(&self, key: &str) -> bool {
+        self.tables().any(|table| table.at(key).is_some())
+    }
+
+    /// A prefab and a stack find their own. Particles and fluids do, unless they can fill `stack`'s.
+    fn give_a_length(&self, stack: &Recipe) -> bool {
+        let is_stack = |it: &Node| it.get("layers").is_some() && it.get("effect").is_none();
+        self.give("time.duration")
+            || self.give("time.fps") && self.give("time.frames")
+            || self.effect.as_ref().is_some_and(|effect| effect.template.is_some())
+            || self.tables().any(is_stack)
+            || !stack.time.has_length() && (self.give("particles") || self.give("fluid"))
+    }
 }
 
 fn find_one(
@@ -125,8 +132,9 @@ fn find_one(
     let number = |number: f64| own.with(Content::Float(number));
     let size =
         own.with(Content::List(stack.frame.picture().map(|side| number(side as f64)).into()));
+    let has_size = Settings::of(&mut library.files, layer)?.give("frame.size");
     let given = [
-        ("frame.size", (!states(&mut library.files, layer, "frame.size")?).then_some(size)),
+        ("frame.size", (!has_size).then_some(size)),
         ("frame.hdr", stack.frame.hdr(&stack.outputs).then(|| own.with(Content::Boolean(true)))),
         ("frame.padding", Some(number(0.0))),
         ("time.duration", is_endless.then(|| number(stack.time.seconds().unwrap_or(1.0)))),
