@@ -21,7 +21,7 @@ pub fn eject(
     }
     let (name, mut recipe) = (job.name(), toml::Table::new());
     for key in ["keywords", "frame", "params"] {
-        if let Some(node) = job.recipe.tree.as_ref().and_then(|tree| tree.get(key)) {
+        if let Some(node) = job.recipe.tree().and_then(|tree| tree.get(key)) {
             recipe.insert(key.into(), ejector.value(node, key == "params")?);
         }
     }

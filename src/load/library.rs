@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::files::{Cache, Files, Location};
 use crate::frontends::frames;
 use crate::picture::{Shape, Texture};
-use crate::recipe::{self, Content, Expansion, Node, Override};
+use crate::recipe::{self, Expansion, Node, Override};
 
 /// What is kept of textures, and again of meshes, that no job is using.
 const IDLE_BYTES: usize = 96 << 20;
@@ -126,7 +126,5 @@ fn recipes(files: &mut Files, target: &Location) -> Result<Vec<Arc<Node>>> {
         });
     }
     let place = Source::new("command line", &*written).place(0..written.len());
-    let name = target.path().file_name().unwrap_or_default().to_string_lossy();
-    let effect = Node::derived(Content::Text(name.into()), &place, &Arc::new(target.folder()));
-    Ok(vec![Arc::new(effect.under(&["effect"]))])
+    Ok(vec![Arc::new(Node::naming(target, &place).under(&["effect"]))])
 }

@@ -1,8 +1,9 @@
 //! `frame.palette` as the path of an image, such as a palette's swatches.
 
+use super::shaping::decode;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{Files, Location};
-use crate::picture::{MAX_IMAGE_BYTES, decode_image};
+use crate::picture::MAX_IMAGE_BYTES;
 use crate::recipe::{Content, Hex, MAX_PALETTE_COLORS, Node};
 
 /// Puts the image's colours in place of its path.
@@ -18,8 +19,7 @@ pub fn inline_palette(files: &mut Files, tree: &mut Node) -> Result<()> {
 
 /// The visible colours, in reading order.
 fn colors(files: &mut Files, location: &Location) -> Result<Vec<String>> {
-    let bytes = files.input(location.clone(), MAX_IMAGE_BYTES)?.bytes()?;
-    let picture = decode_image(&location.to_string(), &bytes)?.into_rgba8();
+    let picture = decode(&files.input(location.clone(), MAX_IMAGE_BYTES)?)?.into_rgba8();
     let mut colors = Vec::new();
     for pixel in picture.pixels().filter(|pixel| pixel[3] > 0) {
         let color = Hex([pixel[0], pixel[1], pixel[2], u8::MAX]);

@@ -119,7 +119,7 @@ pub struct Recipe {
     #[serde(skip)]
     pub is_assembly: bool,
     #[serde(skip)]
-    pub tree: Option<Arc<Node>>,
+    tree: Option<Arc<Node>>,
 }
 
 impl Default for Recipe {
@@ -232,7 +232,7 @@ impl Recipe {
 
     /// Where a dotted key such as `output.0.columns` was written, or else its nearest table.
     pub fn place(&self, key: &str) -> Option<Place> {
-        let tree = self.tree.as_deref()?;
+        let tree = self.tree()?;
         let node = tree.nearest(key);
         let node = if std::ptr::eq(node, tree) {
             tree.get("effect").or(tree.get("layers"))?
@@ -244,7 +244,7 @@ impl Recipe {
 
     /// Where a parameter's name and its value were written.
     pub fn param_places(&self, name: &str) -> [Option<Place>; 2] {
-        let node = self.tree.as_ref().and_then(|tree| tree.get("params")?.get(name));
+        let node = self.tree().and_then(|tree| tree.get("params")?.get(name));
         [node.map(|node| node.key_place.clone()), node.map(|node| node.place.clone())]
     }
 

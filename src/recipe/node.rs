@@ -73,6 +73,12 @@ impl Node {
         Self { content, place: place.clone(), key_place: place.clone(), folder: folder.clone() }
     }
 
+    /// The path of `file`, as if it were written at `place`.
+    pub fn naming(file: &Location, place: &Place) -> Self {
+        let name = file.path().file_name().unwrap_or_default().to_string_lossy();
+        Self::derived(Content::Text(name.into()), place, &file.folder().into())
+    }
+
     /// Other content in this value's place.
     pub fn with(&self, content: Content) -> Self {
         Self {

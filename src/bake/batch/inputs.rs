@@ -13,6 +13,7 @@ use percent_encoding::percent_decode_str;
 use super::Listed;
 use crate::diagnostic::Source;
 use crate::files::{Location, MAX_TEXT_BYTES};
+use crate::frontends::unity::asset::guid;
 use crate::recipe::Override;
 
 /// The kinds of file that name others.
@@ -45,8 +46,7 @@ impl Inputs {
         let resolve = || self.paths.iter().flat_map(|input| input.canonicalize()).collect();
         let is_linked = || {
             let meta = text_of(&path.with_added_extension("meta")).unwrap_or_default();
-            let own = meta.lines().find_map(|line| line.strip_prefix("guid:"));
-            own.is_some_and(|guid| self.guids.contains(guid.trim()))
+            guid(&meta).is_some_and(|own| self.guids.contains(own))
         };
         path.canonicalize().is_ok_and(|real| self.real_paths.get_or_init(resolve).contains(&real))
             || !self.guids.is_empty() && is_linked()

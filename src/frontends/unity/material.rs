@@ -217,13 +217,7 @@ impl Defaults {
         if let Some(reference) = &slot.texture {
             match picture(files, project, reference) {
                 Ok((key, location)) => {
-                    let name = location.path().file_name().unwrap_or_default().to_string_lossy();
-                    let path = Node::derived(
-                        Content::Text(name.into()),
-                        &reference.place,
-                        &location.folder().into(),
-                    );
-                    table.insert(key.to_owned(), path);
+                    table.insert(key.to_owned(), Node::naming(&location, &reference.place));
                 }
                 Err(message) => {
                     let property = property.name.clone();

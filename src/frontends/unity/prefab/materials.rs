@@ -75,9 +75,7 @@ pub fn showing(effect: Effect, image: &Location) -> Result<Effect> {
         effect.shader.parameters().iter().any(|it| it.name == *name && it.is_texture())
     };
     let Some(name) = ["_MainTex", "_BaseMap"].into_iter().find(has) else { return Ok(effect) };
-    let file = image.path().file_name().unwrap_or_default().to_string_lossy();
-    let path =
-        Node::derived(Content::Text(file.into()), &effect.defaults.place, &image.folder().into());
+    let path = Node::naming(image, &effect.defaults.place);
     let mut defaults = Node::clone(&effect.defaults);
     defaults.merge(&path.under(&["params", name, "image"]))?;
     Ok(Effect { defaults: defaults.into(), ..effect })
