@@ -1,9 +1,7 @@
 //! How long an effect lasts, from its settings alone.
 
-use glam::Vec3;
-
 use super::simulate::Schedule;
-use super::{Effect, Emitter, Event, MinMaxGradient, Placement, RingBuffer, TrailMode};
+use super::{Effect, Emitter, Event, MinMaxGradient, RingBuffer, TrailMode};
 
 /// The longest that is simulated before a clip starts. What lives longer counts as permanent.
 pub(super) const LONGEST_WAIT: f64 = 30.0;
@@ -97,10 +95,7 @@ impl Effect {
         let lingering = self.lingering();
         let roots = self.emitters.iter().enumerate().filter(|&(index, _)| self.is_root(index));
         roots.filter_map(move |(index, emitter)| {
-            let moves = self.travel != Vec3::ZERO
-                || emitter.main.emitter_velocity.is_some()
-                || matches!(emitter.placement, Placement::Animated(_));
-            let last = Schedule::new(emitter).last_birth(moves)? as f32;
+            let last = Schedule::new(emitter).last_birth(emitter.moves(self.travel))? as f32;
             let last_birth = seconds(emitter, emitter.main.start_delay.max().max(0.0) + last);
             Some(Root { index, emitter, last_birth, lingering: lingering[index] })
         })

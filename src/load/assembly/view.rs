@@ -8,7 +8,7 @@ use crate::diagnostic::Result;
 use crate::frontends::Body;
 use crate::load::particles::playback;
 use crate::mesh::Mesh;
-use crate::particles::{Alignment, Burst, Effect, Emission, Emitter, Main, RenderMode, Renderer};
+use crate::particles::{Alignment, Effect, Emitter, RenderMode, Renderer};
 use crate::particles::{ScalingMode, Simulation, Survey};
 use crate::recipe::Recipe;
 use crate::scene::{Camera, Directions};
@@ -107,23 +107,13 @@ fn stand_in(body: &Body) -> Option<Emitter> {
             (Arc::new(mesh), &line.placement)
         }
     };
-    let main = Main {
-        looping: false,
-        start_lifetime: f32::from(u16::MAX).into(),
-        start_speed: 0.0.into(),
-        scaling_mode: ScalingMode::Hierarchy,
-        max_particles: 1,
-        ..Main::default()
-    };
     Some(Emitter {
         placement: placement.clone(),
-        main,
-        emission: Emission { bursts: vec![Burst::once(0.0, 1.0)], ..Emission::default() },
         renderer: Renderer {
             mode: RenderMode::Mesh(vec![(mesh, 1.0)]),
             alignment: Alignment::Local,
             ..Renderer::default()
         },
-        ..Emitter::default()
+        ..Emitter::of_one_particle(u16::MAX.into(), ScalingMode::Hierarchy)
     })
 }

@@ -81,6 +81,29 @@ pub struct Emitter {
     pub renderer: Renderer,
 }
 
+impl Emitter {
+    /// One particle that sits where the emitter is for `lifetime`.
+    pub fn of_one_particle(lifetime: f32, scaling_mode: ScalingMode) -> Self {
+        let main = Main {
+            looping: false,
+            start_lifetime: lifetime.into(),
+            start_speed: 0.0.into(),
+            scaling_mode,
+            max_particles: 1,
+            ..Main::default()
+        };
+        let emission = Emission { bursts: vec![Burst::once(0.0, 1.0)], ..Emission::default() };
+        Self { main, emission, ..Self::default() }
+    }
+
+    /// Whether it covers any distance, in an effect with this [`Effect::travel`].
+    pub(super) fn moves(&self, travel: Vec3) -> bool {
+        travel != Vec3::ZERO
+            || self.main.emitter_velocity.is_some()
+            || matches!(self.placement, Placement::Animated(_))
+    }
+}
+
 /// The `start_` curves run over the emitter's duration.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Main {

@@ -6,8 +6,8 @@ use super::birth::Source;
 use super::clock::{Grid, Stride};
 use super::limits::MAX_PARTICLES;
 use super::system::{Admission, System};
+use crate::particles::RingBuffer;
 use crate::particles::random::Seed;
-use crate::particles::{Placement, RingBuffer};
 
 impl System {
     /// When a repeating emitter's clock read 0: whole periods before `time`, but for its delay.
@@ -19,10 +19,7 @@ impl System {
 
     pub fn fit_to(&mut self, grid: &Grid) {
         let Some(period) = self.period else { return };
-        let moves = matches!(self.emitter.placement, Placement::Animated(_))
-            || self.emitter.main.emitter_velocity.is_some()
-            || self.travel != glam::Vec3::ZERO;
-        if moves {
+        if self.emitter.moves(self.travel) {
             let earned = self.one_period(grid).last().map_or(0.0, |source| source.earned[1]);
             self.schedule.repeat_distance_every(earned);
         }

@@ -31,23 +31,13 @@ impl Translator<'_, '_> {
             color_over_trail: MinMaxGradient::Gradient(colors(renderer)),
             ..Trails::default()
         };
-        let main = Main {
-            looping: false,
-            start_lifetime: FOREVER.into(),
-            start_speed: 0.0.into(),
-            scaling_mode: ScalingMode::Shape,
-            max_particles: 1,
-            ..Main::default()
-        };
         let linear_colors = self.vertex_space(renderer) == ColorSpace::Linear;
         self.emitters.push(Emitter {
             name: self.hierarchy.children[index].name.clone(),
             placement: self.placement(index, renderer),
-            main,
-            emission: Emission { bursts: vec![Burst::once(0.0, 1.0)], ..Emission::default() },
             trails: Some(trails),
             renderer: Renderer { mode: RenderMode::None, linear_colors, ..Renderer::default() },
-            ..Emitter::default()
+            ..Emitter::of_one_particle(FOREVER, ScalingMode::Shape)
         });
         self.add(index, renderer, 0, Body::Particles(self.emitters.len() - 1, Part::Trails), None)
     }
