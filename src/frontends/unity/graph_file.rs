@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::ShaderFile;
 use super::asset::{Material, Reference, TextureSlot};
 use super::graph::{Assets, Translation, translate};
-use super::project::{AssetKind, Project, meta_of};
+use super::project::{AssetKind, Project, meta_beside};
 use crate::diagnostic::{Result, Source};
 use crate::files::{Files, Location};
 
@@ -61,7 +61,7 @@ impl ProjectAssets<'_> {
         let found = self.project.as_ref().and_then(|it| it.asset(self.files, kind, guid));
         let Some(location) = found else { return Ok(None) };
         // The GUID in it is an input too.
-        self.files.exists(&Location::Disk(meta_of(location.path())));
+        self.files.exists(&meta_beside(&location));
         Ok(Some((location.clone(), self.files.text(&location)?)))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::asset::binary::text_of;
 use super::asset::{Material, Reference, Stock, TextureImport, TextureSlot, color_space};
-use super::project::{AssetKind, Project, meta_of};
+use super::project::{AssetKind, Project, meta_beside};
 use super::{Property, PropertyKind, ShaderFile};
 use crate::diagnostic::{Diagnostic, ErrorKind, Place, Result, Source};
 use crate::files::{Files, Location};
@@ -35,8 +35,7 @@ pub(super) fn material_in(
     source: &Arc<Source>,
     location: &Location,
 ) -> Result<Effect> {
-    let project = Project::around(files, location)
-        .ok_or_else(|| Diagnostic::error(format!("cannot find the folder of {location}")))?;
+    let project = Project::required_by(files, location)?;
     let mut material = with_parents(files, &project, Material::parse(source)?)?;
     let Some(reference) = material.shader.clone() else {
         return Err(Diagnostic::error(format!("{location} names no shader")));
@@ -124,8 +123,8 @@ pub(super) fn project_defaults(
 
 /// The settings in the `.meta` file beside an image.
 pub fn import_settings(files: &mut Files, image: &Location) -> Result<Option<TextureImport>> {
-    let Location::Disk(path) = image else { return Ok(None) };
-    let meta = Location::Disk(meta_of(path));
+    let Location::Disk(_) = image else { return Ok(None) };
+    let meta = meta_beside(image);
     let parse = |files: &mut Files| TextureImport::parse(&files.text(&meta)?);
     if files.exists(&meta) { files.shared(&meta, parse) } else { Ok(None) }
 }
@@ -161,7 +160,7 @@ fn shader(
             .help(format!("flipbake has {}", Stock::NAMES)));
     }
     let location = required(files, project, AssetKind::Shader, "shader", reference)?;
-    files.text(&Location::Disk(meta_of(location.path())))?;
+    files.text(&meta_beside(&location))?;
     ShaderFile::load(files, &location)
 }
 

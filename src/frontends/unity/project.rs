@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::includes::stand_in_for;
 use super::{Shader, asset};
-use crate::diagnostic::{Result, Source};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::files::{Files, Location, is_lfs_pointer};
 
 pub const MAX_ASSET_DEPTH: usize = 32;
@@ -87,6 +87,12 @@ impl Project {
         })
     }
 
+    /// For a file that is of no use without its assets.
+    pub fn required_by(files: &mut Files, file: &Location) -> Result<Arc<Self>> {
+        Self::around(files, file)
+            .ok_or_else(|| Diagnostic::error(format!("cannot find the folder of {file}")))
+    }
+
     pub fn settings_file(&self, name: &str) -> Option<Location> {
         self.root.as_ref().map(|root| Location::Disk(root.join("ProjectSettings").join(name)))
     }
@@ -137,7 +143,7 @@ impl Project {
     /// For a GUID that was not found. It fails if a `.meta` that could have it is a Git LFS pointer.
     pub fn check_fetched(&self, files: &mut Files, kind: AssetKind) -> Result<()> {
         let Some(asset) = self.asset(files, kind, UNFETCHED) else { return Ok(()) };
-        files.text(&Location::Disk(meta_of(asset.path()))).map(drop)
+        files.text(&meta_beside(&asset)).map(drop)
     }
 
     /// By its name in Unity's menu, for `UsePass`.
@@ -230,7 +236,11 @@ impl Assets {
     }
 }
 
-pub fn meta_of(asset: &Path) -> PathBuf {
+pub fn meta_beside(asset: &Location) -> Location {
+    Location::Disk(meta_of(asset.path()))
+}
+
+fn meta_of(asset: &Path) -> PathBuf {
     asset.with_added_extension("meta")
 }
 

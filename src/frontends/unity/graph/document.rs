@@ -59,6 +59,11 @@ impl Object {
         self.kind() == Some(kind)
     }
 
+    /// Whether it belongs to the High Definition Render Pipeline.
+    pub fn is_hdrp(&self) -> bool {
+        self.class.contains("HighDefinition") || self.class.contains("HDPipeline")
+    }
+
     pub fn text(&self, field: &str) -> &str {
         self.fields[field].as_str().unwrap_or_default()
     }

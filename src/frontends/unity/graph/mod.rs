@@ -25,9 +25,8 @@ mod ports;
 mod read;
 mod rules;
 mod shader;
-mod state;
-
 mod stage;
+mod state;
 mod target;
 mod text;
 mod value;

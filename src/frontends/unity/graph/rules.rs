@@ -197,7 +197,7 @@ fn append(node: &Node, [first, second]: [Value; 2]) -> Result<Value> {
 
 fn unknown(node: &Node) -> Diagnostic {
     let class = one_line(&node.object.class);
-    if class.contains("HighDefinition") || class.contains("HDPipeline") {
+    if node.object.is_hdrp() {
         node.error("it belongs to the High Definition Render Pipeline, which is not supported")
     } else if node.kind().contains("VirtualTexture") {
         node.error("virtual textures are not supported").help("use a Sample Texture 2D node")

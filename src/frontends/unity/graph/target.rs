@@ -172,7 +172,7 @@ fn refusal(graph: &Graph) -> Diagnostic {
         return Diagnostic::error(format!("{name} has no active target")).help(ADVICE);
     };
     let class = one_line(&target.class);
-    let what = if class.contains("HighDefinition") || class.contains("HDPipeline") {
+    let what = if target.is_hdrp() {
         "the High Definition Render Pipeline (HDRP)".to_owned()
     } else if class.to_uppercase().contains("VFX") {
         "the Visual Effect Graph (VFX)".to_owned()

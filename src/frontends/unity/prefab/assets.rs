@@ -8,7 +8,7 @@ use super::document::{self, Object};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::files::{Files, Input, Location};
 use crate::frontends::Omissions;
-use crate::frontends::unity::project::{AssetKind, Project, meta_of};
+use crate::frontends::unity::project::{AssetKind, Project, meta_beside};
 
 pub const MAX_ASSET_BYTES: u64 = 64 << 20;
 
@@ -31,7 +31,7 @@ impl Assets<'_> {
             Diagnostic::error(format!("{what} is missing: no .meta file has its GUID, {guid}"))
                 .help("keep the prefab in its Unity project, with the .meta files and the packages")
         })?;
-        self.files.exists(&Location::Disk(meta_of(location.path())));
+        self.files.exists(&meta_beside(&location));
         Ok(location)
     }
 
@@ -51,7 +51,7 @@ impl Assets<'_> {
 
     /// The importer's settings in the `.meta` file beside an asset.
     pub fn importer(&mut self, asset: &Location, name: &str) -> Result<Arc<Yaml>> {
-        let meta = self.input(&Location::Disk(meta_of(asset.path())), MAX_ASSET_BYTES)?;
+        let meta = self.input(&meta_beside(asset), MAX_ASSET_BYTES)?;
         self.files.recent(&meta.location, |_| {
             let source = Source::decode(meta.location.to_string(), &meta.bytes()?);
             Ok(Yaml::parse(&source, 0..source.text.len())?.get(name).clone().into())

@@ -140,19 +140,21 @@ impl Child {
         self.components.iter().find(|it| it.class == class).map(|it| &it.fields)
     }
 
+    /// Its position, rotation and scale with no animation. The rotation need not have unit length.
+    pub fn at_rest(&self) -> (Vec3, Vec4, Vec3) {
+        let vector = |key, unset| self.transform.vec3(key, unset);
+        let w = self.transform.get("m_LocalRotation").float("w", 1.0);
+        let rotation = vector("m_LocalRotation", Vec3::ZERO).extend(w);
+        (vector("m_LocalPosition", Vec3::ZERO), rotation, vector("m_LocalScale", Vec3::ONE))
+    }
+
     fn local(&self) -> Local {
-        let vector = |key: &str, unset: Vec3| self.transform.vec3(key, unset).to_array();
-        let turned = self.transform.get("m_LocalRotation").float("w", 1.0);
-        let rotation = self.transform.vec3("m_LocalRotation", Vec3::ZERO).extend(turned);
+        let (position, rotation, scale) = self.at_rest();
         Local {
-            position: self.animated(
-                "m_LocalPosition",
-                "xyz",
-                vector("m_LocalPosition", Vec3::ZERO),
-            ),
+            position: self.animated("m_LocalPosition", "xyz", position.into()),
             rotation: self.animated("m_LocalRotation", "xyzw", rotation.into()),
             euler: self.animated("localEulerAngles", "xyz", [0.0; 3]),
-            scale: self.animated("m_LocalScale", "xyz", vector("m_LocalScale", Vec3::ONE)),
+            scale: self.animated("m_LocalScale", "xyz", scale.into()),
             active: self.animated("m_IsActive", "", [self.is_active.into()]),
         }
     }

@@ -36,7 +36,7 @@ use self::hierarchy::Hierarchy;
 use super::asset::yaml::{MAX_DEPTH, Node as Yaml};
 use super::material::project_defaults;
 use super::project::Project;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::files::{Files, Location};
 use crate::frontends::{Assembly, Effect, Omissions, Template};
 use crate::recipe::{Node, Recipe};
@@ -57,8 +57,7 @@ impl Template for Prefab {
     fn assemble(&self, files: &mut Files, recipe: &Recipe) -> Result<Assembly> {
         let location = &self.location;
         files.input(location.clone(), assets::MAX_ASSET_BYTES)?;
-        let project = Project::around(files, location)
-            .ok_or_else(|| Diagnostic::error(format!("cannot find the folder of {location}")))?;
+        let project = Project::required_by(files, location)?;
         let (trail, omissions) = (blake3::Hasher::new(), Omissions::default());
         let mut assets = Assets { files, project, trail, omissions };
         let mut hierarchy = Hierarchy::new(instance::expand(&mut assets, location)?)?;

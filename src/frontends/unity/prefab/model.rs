@@ -10,7 +10,7 @@ use super::document::Object;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::files::Location;
 use crate::frontends::unity::asset;
-use crate::frontends::unity::project::meta_of;
+use crate::frontends::unity::project::meta_beside;
 use crate::mesh::{self, Hierarchy, MAX_FILE_BYTES, Mesh};
 
 const ROOT: &str = "//RootNode";
@@ -76,7 +76,7 @@ pub fn objects(assets: &mut Assets, location: &Location) -> Result<Vec<Object>> 
             return Ok(Vec::new());
         }
     };
-    let meta = assets.text(&Location::Disk(meta_of(location.path())))?;
+    let meta = assets.text(&meta_beside(location))?;
     let mut prefab = Builder { model: &model, meta: &meta, objects: Vec::new() };
     let objects = &model.hierarchy.objects;
     // An only child takes the root's place.

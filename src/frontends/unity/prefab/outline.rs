@@ -1,6 +1,6 @@
 //! The children as an editor lists them.
 
-use glam::{EulerRot, Quat, Vec3, Vec4};
+use glam::{EulerRot, Quat, Vec4};
 
 use super::hierarchy::Hierarchy;
 use crate::frontends::Child;
@@ -24,9 +24,7 @@ pub fn children(hierarchy: &Hierarchy) -> Vec<Child> {
         let parts = if namesakes[&child.name] > 1 { usize::MAX } else { 1 };
         let mut path: Vec<_> = hierarchy.ancestry(index).take(parts).map(|it| &*it.name).collect();
         path.reverse();
-        let vector = |key, unset| child.transform.vec3(key, unset);
-        let turn = vector("m_LocalRotation", Vec3::ZERO)
-            .extend(child.transform.get("m_LocalRotation").float("w", 1.0));
+        let (position, turn, scale) = child.at_rest();
         let (y, x, z) = Quat::from_vec4(turn.normalize_or(Vec4::W)).to_euler(EulerRot::YXZ);
         let system = child.component("ParticleSystem");
         let number = |&(path, label)| Some((path, label, system?.property(path)?.number()?));
@@ -35,9 +33,9 @@ pub fn children(hierarchy: &Hierarchy) -> Vec<Child> {
             name: child.name.clone(),
             parent: child.parent,
             enabled: child.is_active,
-            position: vector("m_LocalPosition", Vec3::ZERO).into(),
+            position: position.into(),
             rotation: [x, y, z].map(|angle| (angle.to_degrees() * 1000.0).round() / 1000.0),
-            scale: vector("m_LocalScale", Vec3::ONE).into(),
+            scale: scale.into(),
             properties: TUNED.iter().filter_map(number).collect(),
         }
     };
