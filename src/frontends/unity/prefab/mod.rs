@@ -3,7 +3,7 @@
 //! | Stage | Files | Gives |
 //! |---|---|---|
 //! | Read | `document`, `fields` | objects, and their values in any version's layout |
-//! | Expand | `instance`, `model` | one list of objects, with nested prefabs and overrides resolved |
+//! | Expand | `instance`, `property_path`, `model` | one list of objects, with nested prefabs and overrides resolved |
 //! | Arrange | `hierarchy`, `overrides`, `animation` | children with placements, as the recipe changes them |
 //! | Translate | `parts`, `systems`, `lines`, `outline` | an [`Assembly`] |
 //!
@@ -24,6 +24,7 @@ mod modules;
 mod outline;
 mod overrides;
 mod parts;
+mod property_path;
 mod renderer;
 mod shape;
 mod sprite;
