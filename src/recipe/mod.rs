@@ -5,6 +5,7 @@
 //! and that is read into a [`Recipe`].
 
 mod animation;
+mod bad_value;
 mod child;
 mod color;
 mod expand;
@@ -18,9 +19,11 @@ mod node;
 mod output;
 mod overrides;
 mod param;
+mod parse;
 pub mod particles;
 mod planet;
 mod scene;
+mod schema;
 mod shorthand;
 mod source;
 mod sweep;
@@ -35,11 +38,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use animation::{Animated, Curve, Ease, Keys, Mix};
+pub use bad_value::BadValue;
 pub use child::Child;
 pub use color::Color;
 pub use expand::{Expansion, expand};
 pub use fluid::Fluid;
-pub use frame::{Alpha, AlphaFrom, BadValue, Finding, FrameSettings, Glow, ToneMap};
+pub use frame::{Alpha, AlphaFrom, Finding, FrameSettings, Glow, ToneMap};
 pub use frame::{MAX_CELL_SIDE, MAX_PALETTE_COLORS};
 pub use hex::Hex;
 pub use layer::{Layer, LayerBlend, Placement};
@@ -52,6 +56,7 @@ pub use overrides::Override;
 pub use param::{Param, TextureOrigin, TextureParam, Value, scalar};
 pub use planet::{Biomes, NoiseKind, NoiseLayer, Planet, PlanetFace};
 pub use scene::{Camera, Light, MeshChoice, Scene};
+pub use schema::schema;
 pub use shorthand::Shorthand;
 pub use source::FrameSource;
 pub use time::{Duration, MAX_FRAMES, Period, Time};
@@ -153,7 +158,7 @@ impl Default for Recipe {
 impl Recipe {
     /// Reads and checks merged overrides.
     pub fn read(name: &str, tree: Arc<Node>) -> Result<Self> {
-        let mut recipe: Self = tree.read_placing(home_of)?;
+        let mut recipe: Self = tree.read_placing(schema::home_of)?;
         for (name, node) in tree.get("params").and_then(Node::table).into_iter().flatten() {
             recipe.params.insert(name.clone(), Param::read(node)?);
         }
@@ -252,58 +257,4 @@ impl Recipe {
     pub fn folded_seed(&self) -> Option<i32> {
         self.seed.map(|seed| (seed % (1 << f32::MANTISSA_DIGITS)) as i32)
     }
-}
-
-/// The JSON Schema of a recipe file.
-pub fn schema() -> schemars::Schema {
-    /// TOML has no null, so a default that is or may hold one could not be written.
-    fn drop_null_defaults(schema: &mut schemars::Schema) {
-        if schema
-            .get("default")
-            .is_some_and(|value| value.is_null() || value.is_object() || value[0].is_object())
-        {
-            schema.remove("default");
-        }
-        schema.remove("writeOnly");
-    }
-    let settings = schemars::generate::SchemaSettings::draft07()
-        .with_transform(schemars::transform::RecursiveTransform(drop_null_defaults));
-    let mut schema = settings.into_generator().into_root_schema_for::<Recipe>();
-
-    fluid::allow_following(&mut schema);
-
-    // A layer's table also holds its effect's recipe, and looks.
-    let keys = |table: &str| {
-        let properties = schema.pointer(&format!("{table}/properties"));
-        properties.and_then(|it| it.as_object()).cloned().unwrap_or_default().into_iter()
-    };
-    let of_recipe = keys("").filter(|(key, _)| !layer::WHOLE_RECIPES_ONLY.contains(&&**key));
-    let looks =
-        keys("/definitions/FrameSettings").filter(|(key, _)| frame::LOOKS.contains(&&**key));
-    if let Some(layer) = schema.pointer_mut("/definitions/Placement/properties") {
-        of_recipe.chain(looks).for_each(|(key, about)| layer[key] = about);
-    }
-    schema
-}
-
-/// A key in the wrong table is as common a slip as a misspelt one.
-fn home_of(key: &str) -> Option<&'static str> {
-    let schema = schema();
-    let homes = [
-        ("", "at the top, before any [table]"),
-        ("/definitions/Time", "under [time]"),
-        ("/definitions/FrameSettings", "under [frame]"),
-        ("/definitions/Scene", "under [scene]"),
-        ("/definitions/Camera", "in scene.camera"),
-        ("/definitions/Light", "in scene.light"),
-        ("/definitions/Output", "under [[output]]"),
-        ("/definitions/Placement", "in a layer, such as [layers.fire]"),
-        ("/definitions/Particles", "under [particles]"),
-        ("/definitions/Fluid", "under [fluid]"),
-        ("/definitions/FluidEmitter", "in an emitter, such as [fluid.emitters.logs]"),
-    ];
-    let home = homes
-        .iter()
-        .find(|(table, _)| schema.pointer(&format!("{table}/properties/{key}")).is_some());
-    home.map(|(_, home)| *home).or(key.starts_with('_').then_some("under [params]"))
 }
