@@ -37,7 +37,7 @@ impl dyn Progress + '_ {
 
     /// Waits for a scene's fluids to reach a frame and its buffers the clip, a step at a time.
     /// Drawing would wait too, but unseen and with no way to stop.
-    pub(crate) fn follow_fluids(&self, scene: &Scene, frame: usize) -> Result<()> {
+    pub(crate) fn follow_simulations(&self, scene: &Scene, frame: usize) -> Result<()> {
         let fraction = scene.timeline.fraction(frame as f64);
         let draws = scene.stages().into_iter().flat_map(|(stage, _)| &stage.draws);
         let report = |done, steps| {

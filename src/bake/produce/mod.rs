@@ -92,11 +92,11 @@ fn deliver(
     shaded: &(dyn Fn(usize, &Frame) + Sync),
 ) -> Result<(Vec<Sheet>, Vec<Diagnostic>)> {
     let targets = Target::all(&plan.recipe, plan.scene.timeline.frames())?;
-    progress.follow_fluids(&plan.scene, 0)?;
+    progress.follow_simulations(&plan.scene, 0)?;
     let source = Source::new(plan, &plan.recipe.outputs)?;
     let writers = Writer::all(&targets, &source, destination)?;
     let notes = source.each_frame(|index| {
-        progress.follow_fluids(&plan.scene, index)?;
+        progress.follow_simulations(&plan.scene, index)?;
         let (mut notes, mut key, mut tally) =
             (Notes::start(&source, index), None, Tally::default());
         for maps in source.maps(index) {
@@ -121,10 +121,10 @@ fn deliver(
 /// Shades every frame and looks for the faults of a flipbook. Nothing is encoded.
 pub fn check(plan: &Plan, progress: &dyn Progress) -> Result<Vec<Diagnostic>> {
     let targets = Target::all(&plan.recipe, plan.scene.timeline.frames())?;
-    progress.follow_fluids(&plan.scene, 0)?;
+    progress.follow_simulations(&plan.scene, 0)?;
     let source = Source::new(plan, &[])?;
     let notes = source.each_frame(|index| {
-        progress.follow_fluids(&plan.scene, index)?;
+        progress.follow_simulations(&plan.scene, index)?;
         let mut notes = Notes::start(&source, index);
         source.maps(index).try_for_each(|maps| maps.map(|maps| notes.add(&maps.color)))?;
         progress.advance();

@@ -140,7 +140,7 @@ impl Show {
         // A one-shot starts empty, so a playing clip shows a frame from further in.
         let frame = self.frame.unwrap_or(frames / 3).min(frames - 1);
         let direction = self.direction.min(directions - 1);
-        <dyn Progress>::follow_fluids(&Meter::new(stream), &plan.scene, frame)?;
+        <dyn Progress>::follow_simulations(&Meter::new(stream), &plan.scene, frame)?;
         let image = workspace.urgent.install(|| Stills::new(plan)?.frame(direction, frame))?;
         send_frame(stream, "still", direction * frames + frame, &image, plan);
         Ok(())
