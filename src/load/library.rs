@@ -38,9 +38,8 @@ pub struct Failure {
     pub inputs: Vec<PathBuf>,
 }
 
-impl Library {
-    #[allow(clippy::new_without_default)]
-    pub fn new() -> Self {
+impl Default for Library {
+    fn default() -> Self {
         let textures = Cache::with_budget(IDLE_BYTES, |texture: &Result<Texture>| {
             texture.as_ref().map_or(0, Texture::bytes_held_alone)
         });
@@ -54,6 +53,12 @@ impl Library {
             models: models.into(),
             fluids: Fluids::default(),
         }
+    }
+}
+
+impl Library {
+    pub fn new() -> Self {
+        Self::default()
     }
 
     /// Makes later jobs read their files anew. Textures and meshes whose content is the same are
