@@ -1,12 +1,15 @@
 //! AVX2 and AVX-512 code.
 //!
 //! `rdi`, `rsi`, `rdx` and `rcx` hold a function's arguments. In a loop, `r8` has the vectors still
-//! to come, and `rax` points at the present one in the first block. `r9` and `r10` are scratch.
+//! to come, and `rax` points at the present one in the first block. `r9` is scratch at its head.
+//! For texel loads, `r10` points at a view's entries and [`OFFSETS`] hold a place in them.
 
 mod codes;
 
 use iced_x86::Code::*;
-use iced_x86::Register::{EDX, K1, R8, R9, R9D, R10, RAX, RCX, RDI, RDX, RSI, XMM0, YMM0, ZMM0};
+use iced_x86::Register::{
+    EDX, K1, R8, R9, R10, R11, RAX, RBP, RBX, RCX, RDI, RDX, RSI, XMM0, YMM0, ZMM0,
+};
 use iced_x86::{Encoder, IcedError, Instruction, MemoryOperand};
 
 use self::codes::*;
@@ -16,6 +19,11 @@ use crate::math::{Backend, Lane};
 use crate::vm::live::QUAD_LANES;
 use crate::vm::schedule::Gather;
 
+/// One for each quad of a vector.
+const OFFSETS: [iced_x86::Register; 4] = [R9, R11, RBX, RBP];
+/// Those of them that the caller expects back.
+const PRESERVED: [iced_x86::Register; 2] = [RBX, RBP];
+
 pub struct Assembler {
     is_avx512: bool,
     encoder: Encoder,
@@ -24,6 +32,9 @@ pub struct Assembler {
     /// Where the jumps are that wait for the end of the loop's body, and for the function's.
     skip: Option<usize>,
     returns: Vec<usize>,
+    /// What the last load left in registers. A texel's neighbours are loaded from the same.
+    view: Option<u32>,
+    offsets: Option<Address>,
 }
 
 /// Makes an instruction whose operand after the `;` is a register or memory.
@@ -47,6 +58,8 @@ impl Target for Assembler {
             loop_start: 0,
             skip: None,
             returns: Vec::new(),
+            view: None,
+            offsets: None,
         })
     }
 
@@ -80,11 +93,19 @@ impl Target for Assembler {
     }
 
     fn begin_function(&mut self) -> usize {
-        self.length
+        let entry = self.length;
+        (self.view, self.offsets) = (None, None);
+        for register in PRESERVED {
+            self.emit(Instruction::with1(Push_r64, register));
+        }
+        entry
     }
 
     fn end_function(&mut self) {
         std::mem::take(&mut self.returns).into_iter().for_each(|jump| self.land(jump));
+        for register in PRESERVED.into_iter().rev() {
+            self.emit(Instruction::with1(Pop_r64, register));
+        }
         self.emit(Instruction::with2(Mov_r64_rm64, RAX, RDX));
         self.emit(Ok(Instruction::with(VEX_Vzeroupper)));
         self.emit(Ok(Instruction::with(Retnq)));
@@ -95,7 +116,7 @@ impl Target for Assembler {
         if mask.is_some() {
             self.emit(Instruction::with2(Xor_r32_rm32, EDX, EDX));
         }
-        self.loop_start = self.length;
+        (self.loop_start, self.view, self.offsets) = (self.length, None, None);
         self.emit(Instruction::with2(Tzcnt_r64_rm64, R9, R8));
         // A quad takes sixteen bytes.
         for (base, index, scale) in [(R9, R9, 1), (RDI, RAX, 8)] {
@@ -115,6 +136,7 @@ impl Target for Assembler {
     }
 
     fn end_loop(&mut self) {
+        (self.view, self.offsets) = (None, None);
         let narrows = self.skip.take().map(|jump| self.land(jump)).is_some();
         self.emit(Instruction::with2(VEX_Blsr_r64_rm64, R8, R8));
         self.emit(Instruction::with_branch(Jne_rel32_64, self.loop_start as u64));
@@ -139,6 +161,7 @@ impl Target for Assembler {
     }
 
     fn store(&mut self, to: Address, from: Register) {
+        self.offsets = None;
         let code = self.choose((VEX_Vmovaps_ymmm256_ymm, EVEX_Vmovaps_zmmm512_k1z_zmm));
         self.emit(Instruction::with2(code, self.plain(to), self.vector(from)));
     }
@@ -238,15 +261,24 @@ impl Assembler {
 
     /// `offset` is that of the first quad's entry.
     fn load_entries(&mut self, to: Register, view: u32, offset: Address, bytes: u32) {
-        let entries =
-            MemoryOperand::with_base_displ(RCX, i64::from(view) * size_of::<usize>() as i64);
-        self.emit(Instruction::with2(Mov_r64_rm64, R10, entries));
-        let entry = MemoryOperand::with_base_index_scale_displ_size(R10, R9, 1, bytes.into(), 1);
+        if self.view.replace(view) != Some(view) {
+            let place = i64::from(view) * size_of::<usize>() as i64;
+            self.emit(Instruction::with2(
+                Mov_r64_rm64,
+                R10,
+                MemoryOperand::with_base_displ(RCX, place),
+            ));
+        }
+        let is_new = self.offsets.replace(offset) != Some(offset);
         let first = self.choose((VEX_Vmovups_xmm_xmmm128, EVEX_Vmovups_xmm_k1z_xmmm128));
         let (insert, whole) = (self.choose(INSERT_CODES), self.vector(to));
-        for quad in 0..self.unit().lanes / QUAD_LANES {
-            let offset = self.plain(offset.of_lane(quad * QUAD_LANES));
-            self.emit(Instruction::with2(Mov_r32_rm32, R9D, offset));
+        for (quad, index) in (0..self.unit().lanes / QUAD_LANES).zip(OFFSETS) {
+            if is_new {
+                let offset = self.plain(offset.of_lane(quad * QUAD_LANES));
+                self.emit(Instruction::with2(Mov_r32_rm32, low_half(index), offset));
+            }
+            let entry =
+                MemoryOperand::with_base_index_scale_displ_size(R10, index, 1, bytes.into(), 1);
             self.emit(match quad {
                 0 => Instruction::with2(first, XMM0 + to as u32, entry),
                 _ => Instruction::with4(insert, whole, whole, entry, quad as u32),
@@ -307,4 +339,8 @@ impl Assembler {
 /// x86 has only `!a & b` and `a > b`.
 fn is_reversed(op: Op) -> bool {
     matches!(op, Op::AndNot | Op::IntLess)
+}
+
+fn low_half(register: iced_x86::Register) -> iced_x86::Register {
+    iced_x86::Register::EAX + (register as u32 - RAX as u32)
 }
