@@ -30,7 +30,9 @@ struct Shared<T> {
 
 struct Ledger<T> {
     kept: BTreeMap<usize, Kept<T>>,
+    /// How many may be kept now, and how many once one that was dropped is asked for.
     capacity: usize,
+    full_capacity: usize,
     /// The step that each sleeping thread waits for.
     wanted: Vec<usize>,
     /// A step to reach while nobody waits.
@@ -58,6 +60,7 @@ impl<T: Send + Sync + 'static> Steps<T> {
         let ledger = Ledger {
             kept: BTreeMap::new(),
             capacity,
+            full_capacity: capacity,
             wanted: Vec::new(),
             ahead: None,
             failure: None,
@@ -79,10 +82,20 @@ impl<T: Send + Sync + 'static> Steps<T> {
         self
     }
 
+    /// Keeps only so many until someone asks for an earlier state than it has. Readers that go in
+    /// order then reuse the same memory, and fresh memory costs as much as a light step.
+    pub fn keeping_at_first(self, states: usize) -> Self {
+        self.shared.ledger().capacity = states;
+        self
+    }
+
     /// A step that fails is the error of all later ones too.
     pub fn get(&self, index: usize) -> Result<Arc<T>> {
         let (pool, mut ledger) = (self.pool()?, self.shared.ledger());
         ledger.wanted.push(index);
+        if ledger.kept.range(index..).next().is_some_and(|(&next, _)| next > index) {
+            ledger.capacity = ledger.full_capacity;
+        }
         let answer = loop {
             if let Some(answer) = ledger.answer(index) {
                 break answer;
@@ -239,6 +252,17 @@ mod tests {
             assert!(steps.shared.ledger().kept.len() <= 8);
         }
         assert!(taken.load(Ordering::Relaxed) <= 700);
+    }
+
+    #[test]
+    fn the_room_is_used_only_after_a_reader_has_gone_back() {
+        let (steps, taken) = sums(100);
+        let steps = steps.keeping_at_first(3);
+        let kept = [(); 3].map(|()| {
+            (0..50).for_each(|index| drop(steps.get(index)));
+            steps.shared.ledger().kept.len()
+        });
+        assert_eq!((kept, taken.load(Ordering::Relaxed)), ([3, 50, 50], 97));
     }
 
     #[test]

@@ -20,15 +20,14 @@ const MAX_STEPS: usize = 36_000;
 const MAX_SIDE: usize = 4096;
 /// What the kept states may take together, unless they are fewer than the least number.
 const KEPT_BYTES: usize = 256 << 20;
-/// The least and the most. Fresh memory costs as much as a light step, and a dropped state's is reused.
+/// The least and the most.
 const KEPT_STATES: [usize; 2] = [4, 64];
 
 /// Buffers that have been started.
 struct Run {
     feedback: Arc<Feedback>,
     steps: Steps<State>,
-    /// How many steps may be taken before they are asked for, and the last that may.
-    lead: usize,
+    /// The last step that may be taken before it is asked for.
     last: usize,
 }
 
@@ -93,17 +92,15 @@ impl Run {
         let feedback = Arc::new(feedback);
         let mut stepper = Stepper::new(feedback.clone(), clock.clone());
         let step = move |index, before: Option<&State>| stepper.step(index, before);
-        let steps = Steps::new(rayon::current_num_threads(), capacity, step);
-        Ok(match feedback.has_memory() {
-            true => Self { feedback, steps, lead: capacity / 8, last },
-            false => Self { feedback, steps: steps.independent(), lead: 0, last },
-        })
+        let steps = Steps::new(rayon::current_num_threads(), capacity, step).keeping_at_first(2);
+        let steps = if feedback.has_memory() { steps } else { steps.independent() };
+        Ok(Self { feedback, steps, last })
     }
 
     fn state(&self, step: usize) -> Result<Arc<State>> {
         let state = self.steps.get(step)?;
-        if self.lead > 0 && step < self.last {
-            self.steps.run_ahead_to(self.last.min(step + self.lead))?;
+        if self.feedback.has_memory() && step < self.last {
+            self.steps.run_ahead_to(step + 1)?;
         }
         Ok(state)
     }
