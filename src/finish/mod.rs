@@ -32,6 +32,7 @@ mod store;
 mod surface;
 mod survey;
 mod texel;
+mod thumbnail;
 
 pub use bitmap::{Bitmap, Rect};
 pub use bleed::bleed;
@@ -47,5 +48,6 @@ pub use response::{Response, Tally};
 pub use review::{Fault, Review, runs};
 pub use six_way::{Half, SixWay};
 pub use store::{Form, Storage, store, store_reblended};
-pub use survey::{Survey, Surveyor, Thumbnail};
+pub use survey::{Survey, Surveyor};
 pub use texel::{Rgba8, Rgba16, RgbaHalf, Texel};
+pub use thumbnail::Thumbnail;

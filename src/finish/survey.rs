@@ -6,7 +6,6 @@ use rayon::prelude::*;
 
 use super::bands::{band_rows, frame_row};
 use super::edges::{Borders, Edges};
-use super::filter::resize;
 use super::pixel::{brightest, content};
 use crate::math::vectorized;
 use crate::picture::{Frame, OVERBRIGHT};
@@ -15,7 +14,6 @@ use crate::picture::{Frame, OVERBRIGHT};
 const BLOCKS: usize = 32;
 /// Less than this rounds to nothing in eight bits.
 const VISIBLE: f32 = 0.5 / 255.0;
-const THUMBNAIL_SIDE: usize = 64;
 
 /// A few numbers that stand for a frame once it is gone.
 #[derive(Clone, Debug)]
@@ -157,60 +155,4 @@ impl BlockRow {
 fn scatter(seed: u32) -> f32 {
     let mixed = (seed + 1).wrapping_mul(0x9e37_79b9);
     (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) as i32 as f32 / 4_294_967_296.0
-}
-
-/// A small copy of a frame, to measure how much the picture changes.
-#[derive(Clone, Debug, Default)]
-pub struct Thumbnail {
-    width: usize,
-    /// Row by row, each with its four planes.
-    values: Vec<f32>,
-}
-
-impl Thumbnail {
-    /// `strip` holds the next rows of a picture of this height.
-    pub fn add(&mut self, strip: &Frame, height: usize) {
-        self.width = strip.width.min(THUMBNAIL_SIDE);
-        let size = [self.width, (strip.height * height.min(THUMBNAIL_SIDE)).div_ceil(height)];
-        let resized = (size != [strip.width, strip.height]).then(|| resize(strip, size));
-        for y in 0..size[1] {
-            for plane in &resized.as_ref().unwrap_or(strip).planes {
-                // The root is near enough to how the eye weighs light.
-                let row = &plane[y * self.width..][..self.width];
-                self.values.extend(row.iter().map(|value| value.min(1.0).sqrt()));
-            }
-        }
-    }
-
-    /// How far the weight of the picture moves. Unlike [`Self::distance`], it goes on growing once a
-    /// small shape has left its own outline.
-    pub fn drift(&self, other: &Self) -> f32 {
-        let ([x, y], [other_x, other_y]) = (self.moments(), other.moments());
-        (x - other_x).abs() + (y - other_y).abs()
-    }
-
-    fn moments(&self) -> [f32; 2] {
-        let lever = |at: usize, count: usize| (at as f32 + 0.5) / count as f32 - 0.5;
-        let (mut across, mut down) = (vec![0.0; self.width], vec![0.0; self.width]);
-        for (y, row) in self.values.chunks(self.width).enumerate() {
-            let lever = lever(y / 4, self.values.len() / (4 * self.width));
-            for ((across, down), value) in across.iter_mut().zip(&mut down).zip(row) {
-                *across += value;
-                *down += value * lever;
-            }
-        }
-        let across = across.iter().enumerate().map(|(x, sum)| sum * lever(x, self.width));
-        [across.sum(), down.iter().sum()].map(|sum: f32| sum / self.values.len() as f32)
-    }
-
-    /// The mean difference, from 0 to 1.
-    pub fn distance(&self, other: &Self) -> f32 {
-        let mut lanes = [0.0; 16];
-        for (own, other) in self.values.chunks(lanes.len()).zip(other.values.chunks(lanes.len())) {
-            for ((lane, own), other) in lanes.iter_mut().zip(own).zip(other) {
-                *lane += (own - other).abs();
-            }
-        }
-        lanes.iter().sum::<f32>() / self.values.len() as f32
-    }
 }

@@ -195,9 +195,10 @@ impl Clip {
 
     /// What the effect itself shows at an index, even past the clip's end: with no wrapping round,
     /// crossfade or blur.
-    pub fn unlooped(&self, index: f64) -> Result<Drawn> {
+    pub fn unlooped(&self, index: f64, strip: Strip) -> Result<Drawn> {
         let timeline = &self.scene.timeline;
-        self.draw(timeline.progress(timeline.fraction(index)))
+        let landing = Landing { strip: Some(strip), ..self.canvas.landing() };
+        self.compose(timeline.progress(timeline.fraction(index)), landing)
     }
 
     fn instant(&self, Instant { progress, fading }: Instant, landing: Landing) -> Result<Drawn> {

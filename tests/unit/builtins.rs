@@ -7,7 +7,7 @@ use super::common::{Project, shader_with, small_inputs};
 use super::plan_of;
 use crate::bake::Plan;
 use crate::load::{Job, Library, builtins};
-use crate::picture::Frame;
+use crate::picture::{Frame, Strip};
 use crate::recipe::Override;
 use crate::render::Clip;
 use crate::scene::{Control, Map};
@@ -47,7 +47,7 @@ fn each_loops_exactly_or_ends_empty() {
     for name in builtins().map(|builtin| builtin.name) {
         let plan = plan(name, &[]);
         let clip = Clip::new(&plan.scene, Map::Color).unwrap();
-        let at = |index| clip.unlooped(index).unwrap().frame;
+        let at = |index| clip.unlooped(index, Strip::whole(24)).unwrap().frame;
         let empty = Frame::clear(24, 24);
         assert!(distance(&at(0.5), &empty) > 1e-3, "{name} draws nothing");
         assert!(distance(&at(0.5), &at(1.5)) > 1e-3, "{name} stands still");

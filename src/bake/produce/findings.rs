@@ -1,6 +1,7 @@
 //! The warnings of `check`: those from the frames' surveys, and those that need the plan.
 
 use super::directions;
+use super::seam::loop_seam;
 use super::source::Source;
 use super::target::Target;
 use crate::bake::Plan;
@@ -10,11 +11,8 @@ use crate::ir::analysis::bends;
 use crate::picture::{Texture, Wrap};
 use crate::raster::Drawn;
 use crate::recipe::{Finding, Format, OutputKind};
-use crate::render::{Clip, Take};
+use crate::render::Take;
 use crate::scene::Map;
-
-/// A mean difference under this, about a twentieth of a level, is no change.
-const UNSEEN: f32 = 2e-4;
 
 /// What the checks keep of a frame.
 pub struct Notes<S = Survey> {
@@ -61,7 +59,8 @@ pub fn warnings(
     let (mut reviews, mut seams) = (Vec::new(), Vec::new());
     for (clip, notes) in each {
         reviews.push(review(plan, notes));
-        seams.push(loop_seam(plan, clip, notes)?.into_iter().collect());
+        let thumbnails: Vec<_> = notes.iter().map(|notes| notes.thumbnail.as_ref()).collect();
+        seams.push(loop_seam(plan, clip, &thumbnails)?.into_iter().collect());
     }
     let mut faults = directions::merge(recipe, reviews);
     faults.extend(srgb_distortion(plan)?);
@@ -93,50 +92,6 @@ fn review(plan: &Plan, notes: &[Notes]) -> Vec<Fault> {
         clamped_pixels: &in_pixels(|notes| notes.clipped_samples),
     };
     review.faults()
-}
-
-/// A seam shows as an odd step from the last frame to the first. But so does a sharp motion that
-/// truly loops, so the verdict comes from shading the effect just past its end.
-fn loop_seam(plan: &Plan, clip: &Clip, notes: &[Notes]) -> Result<Option<Fault>> {
-    let (time, frames) = (&plan.recipe.time, notes.len());
-    if !time.looping || time.ping_pong || time.crossfade > 0.0 || frames == 1 {
-        return Ok(None);
-    }
-    let steps = |measure: fn(&Thumbnail, &Thumbnail) -> f32| {
-        [frames - 2, frames - 1, 0].map(|from| {
-            match [from, (from + 1) % frames].map(|at| &notes[at].thumbnail) {
-                [Some(from), Some(to)] => measure(from, to),
-                _ => 0.0,
-            }
-        })
-    };
-    let [before, closing, after] = steps(Thumbnail::distance);
-    let (least, most) = (before.min(after), before.max(after));
-    let is_ordinary = (0.5 * least..=1.2 * most).contains(&closing) && {
-        let [before, closing, after] = steps(Thumbnail::drift);
-        closing <= (3.0 * before.max(after)).max(UNSEEN)
-    };
-    // With very few frames, there is no ordinary step to compare with.
-    if is_ordinary && frames > 3 {
-        return Ok(None);
-    }
-    // A little way in, so that rounding cannot put the two on either side of a sudden change.
-    let picture = |index: usize| {
-        let (frame, mut thumbnail) =
-            (clip.unlooped(index as f64 + 0.01)?.frame, Thumbnail::default());
-        thumbnail.add(&frame, frame.height);
-        Result::<_>::Ok(thumbnail)
-    };
-    let (start, end) = rayon::join(|| picture(0), || picture(frames));
-    Ok((start?.distance(&end?) > (0.25 * most).max(UNSEEN)).then(|| {
-        Fault::new(
-            Finding::LoopSeam,
-            "time.duration",
-            "the loop has a seam: the last frame does not lead into the first".into(),
-            "set `time.duration = \"loop\"`, blend the ends with `time.crossfade = 0.25`, or set \
-             `time.loop = false`",
-        )
-    }))
 }
 
 fn textures(plan: &Plan) -> impl Iterator<Item = (&String, &Texture)> {

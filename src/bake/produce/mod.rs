@@ -12,6 +12,7 @@ mod format;
 mod memory;
 mod pages;
 mod parallel;
+mod seam;
 mod source;
 mod target;
 mod track;
