@@ -6,6 +6,8 @@ mod effects;
 mod eject;
 mod inspect;
 mod json;
+#[cfg_attr(all(target_os = "linux", target_env = "gnu"), path = "memory/glibc.rs")]
+#[cfg_attr(not(all(target_os = "linux", target_env = "gnu")), path = "memory/other.rs")]
 mod memory;
 pub(crate) mod new;
 mod paths;
@@ -30,6 +32,7 @@ static PLAYER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/player");
 
 /// Runs the process's command line. The status is 0 when done, 1 on failure, 2 for bad usage.
 pub fn main() -> ExitCode {
+    memory::tune();
     match run(Cli::parse().command) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,

@@ -76,8 +76,10 @@ impl PngBand {
             )
         };
         let sample = |filter| strip(height / 3..height / 3 + height / SAMPLED_ROWS, filter).bytes();
-        let is_smooth =
-            height >= 2 * SAMPLED_ROWS && 20 * sample(Filter::Up) < 19 * sample(Filter::Paeth);
+        let is_smooth = height >= 2 * SAMPLED_ROWS && {
+            let (up, paeth) = rayon::join(|| sample(Filter::Up), || sample(Filter::Paeth));
+            20 * up < 19 * paeth
+        };
         let filter = if is_smooth { Filter::Up } else { Filter::Paeth };
         let rows = STRIP_BYTES.div_ceil(row_bytes);
         let tops = (0..height).into_par_iter().step_by(rows);

@@ -1,0 +1,5 @@
+//! Other systems' allocators are left as they are.
+
+pub fn tune() {}
+
+pub fn return_large_blocks() {}
