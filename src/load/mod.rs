@@ -41,6 +41,7 @@ pub use self::outline::MaterialOutline;
 pub use self::written::IdleKey;
 use crate::diagnostic::Result;
 pub use crate::frontends::frames::{Sequence, Spool, reads as is_frames};
+pub use crate::frontends::unity::asset::guid;
 use crate::picture::Texture;
 
 /// What was drawn for a job's [`EffectTexture`]s, by their digests.

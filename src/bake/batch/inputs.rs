@@ -13,7 +13,7 @@ use percent_encoding::percent_decode_str;
 use super::Listed;
 use crate::diagnostic::Source;
 use crate::files::{Location, MAX_TEXT_BYTES};
-use crate::frontends::unity::asset::guid;
+use crate::load::guid;
 use crate::recipe::Override;
 
 /// The kinds of file that name others.
