@@ -56,6 +56,13 @@ impl Kernel {
     }
 }
 
+/// The weights of a Gaussian blur, for the pixels from the farthest on one side to the other.
+pub fn bell(deviation: f32) -> Vec<f32> {
+    let count = 2 * (3.0 * deviation) as usize + 1;
+    let taps = Kernel::Gaussian(deviation, Edge::Clamp).taps(count, count);
+    taps[count / 2].iter().map(|&(_, weight)| weight).collect()
+}
+
 /// Takes planes of one size to another.
 pub struct Filter {
     from: [usize; 2],

@@ -1,19 +1,23 @@
 //! One frame's vectors.
 
+use fearless_simd::prelude::*;
+
 use super::warp::Run;
 use crate::finish::bands::{each_row, load};
 use crate::finish::pixel::{greater, lesser};
+use crate::math::vectorized;
 
-/// For each pixel, the movement to the next frame: pixels right, then pixels down.
+/// For each pixel, the movement to the next frame, in pixels.
 #[derive(Clone, Debug)]
 pub struct Field {
     pub size: [usize; 2],
-    pub planes: [Vec<f32>; 2],
+    /// For each row, its parts to the right and then its parts down.
+    parts: Vec<f32>,
 }
 
 impl Field {
     pub fn still(size: [usize; 2]) -> Self {
-        Self { size, planes: [0, 1].map(|_| vec![0.0; size[0] * size[1]]) }
+        Self { size, parts: vec![0.0; 2 * size[0] * size[1]] }
     }
 
     /// `fill` gets an axis, a row's number and the row. Mark it `#[inline(always)]`.
@@ -21,15 +25,26 @@ impl Field {
         Self::still(size).changed(fill)
     }
 
-    pub fn changed(mut self, change: impl Fn(usize, usize, &mut [f32]) + Sync) -> Self {
-        for (axis, plane) in self.planes.iter_mut().enumerate() {
-            each_row(
-                plane,
-                self.size[0],
-                #[inline(always)]
-                |y, row| change(axis, y, row),
-            );
-        }
+    pub fn changed(self, change: impl Fn(usize, usize, &mut [f32]) + Sync) -> Self {
+        self.changed_together(
+            #[inline(always)]
+            |y, rows| {
+                for (axis, row) in rows.into_iter().enumerate() {
+                    change(axis, y, row);
+                }
+            },
+        )
+    }
+
+    /// `change` gets a row's number, and its parts along both axes.
+    pub fn changed_together(mut self, change: impl Fn(usize, [&mut [f32]; 2]) + Sync) -> Self {
+        let width = self.size[0];
+        each_row(
+            &mut self.parts,
+            2 * width,
+            #[inline(always)]
+            |y, row| change(y, row.split_at_mut(width).into()),
+        );
         self
     }
 
@@ -57,12 +72,27 @@ impl Field {
 
     #[inline(always)]
     pub fn row(&self, axis: usize, y: usize) -> &[f32] {
-        &self.planes[axis][y * self.size[0]..][..self.size[0]]
+        &self.parts[(2 * y + axis) * self.size[0]..][..self.size[0]]
     }
 
     #[inline(always)]
-    pub fn run(&self, [x, y]: [usize; 2]) -> [Run; 2] {
-        [load(self.row(0, y), x), load(self.row(1, y), x)]
+    pub fn run<S: Simd>(&self, simd: S, [x, y]: [usize; 2]) -> [Run<S>; 2] {
+        let (right, down) = (load(self.row(0, y), x), load(self.row(1, y), x));
+        [Run::load_array(simd, right), Run::load_array(simd, down)]
+    }
+
+    /// The longest part in a row, along one axis.
+    pub fn longest(&self, axis: usize, y: usize) -> f32 {
+        // Sizes are ordered as their bits are, and the greatest integer is quick to find.
+        f32::from_bits(vectorized(
+            #[inline(always)]
+            || self.row(axis, y).iter().fold(0, |most, part| most.max(part.abs().to_bits())),
+        ))
+    }
+
+    /// The same along either axis.
+    pub fn reach(&self, y: usize) -> f32 {
+        self.longest(0, y).max(self.longest(1, y))
     }
 
     /// The same movement for a picture of twice the size.
@@ -85,16 +115,25 @@ impl Field {
             };
             (0..size[axis]).map(between).collect::<Vec<_>>()
         });
+        // Across first, while there are fewer rows.
+        let widened = Self::from_rows(
+            [size[0], self.size[1]],
+            #[inline(always)]
+            |axis, y, row| {
+                let (own, scale) = (self.row(axis, y), 1.0 / pixel[axis]);
+                for (part, &(left, right, across)) in row.iter_mut().zip(&columns) {
+                    *part = mix(own[left], own[right], across) * scale;
+                }
+            },
+        );
         Self::from_rows(
             size,
             #[inline(always)]
             |axis, y, row| {
                 let (top, bottom, down) = rows[y];
-                let (upper, lower) = (self.row(axis, top), self.row(axis, bottom));
-                for (part, &(left, right, across)) in row.iter_mut().zip(&columns) {
-                    let [upper, lower] =
-                        [upper, lower].map(|row| mix(row[left], row[right], across));
-                    *part = mix(upper, lower, down) / pixel[axis];
+                let pairs = widened.row(axis, top).iter().zip(widened.row(axis, bottom));
+                for (part, (&upper, &lower)) in row.iter_mut().zip(pairs) {
+                    *part = mix(upper, lower, down);
                 }
             },
         )

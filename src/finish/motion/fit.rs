@@ -6,18 +6,22 @@ use super::guard::{Costs, GAINS, Gains, TILE};
 use super::playback::Playback;
 use super::problem::{Interval, Problem};
 use super::solve::{Goal, Solver};
+use super::warp::Picture;
 use super::weights::Weights;
 use super::{FITTED, Field, Key, Truth};
 use crate::finish::{Bitmap, Rect, Rgba8};
 
 /// The pyramid ends before a side gets shorter than this.
 pub const SMALLEST_SIDE: usize = 8;
-const COARSE_STEPS: usize = 5;
-const FINE_STEPS: usize = 2;
-/// Before each round but the first, the places that lose to a cross-fade gain weight.
-const BLEND_STEPS: [usize; 3] = [3, 2, 2];
 /// The side of the tiles that may start again from standing still.
 const RESTART_TILE: usize = 4;
+const COARSE_STEPS: usize = 5;
+/// To follow the motion, and to better the blend. They cost a quarter as much, and do most of the work.
+const HALF_SIZE_STEPS: [usize; 2] = [1, 4];
+/// A clip with no more pixels than this is soon fitted, and has none to spare for halving.
+const SMALL_PIXELS: usize = 1 << 17;
+/// It gets up to so many more steps while any place loses to a cross-fade.
+const REWEIGHED_STEPS: usize = 3;
 
 struct Fit<'a> {
     keys: &'a [Key],
@@ -33,48 +37,75 @@ pub fn fit(keys: &[Key]) -> Vec<Field> {
     if size.contains(&1) {
         return vec![Field::still(size); keys.len()];
     }
-    let mut fit = Fit::follow(keys, FINE_STEPS);
-    fit.restart_where_still_is_better();
-    for (round, steps) in BLEND_STEPS.into_iter().enumerate() {
-        if round > 0 {
-            fit.reweigh();
+    let is_small = keys.len() * size[0] * size[1] <= SMALL_PIXELS;
+    let halved = if is_small { None } else { halved(keys) };
+    let mut coarse = Fit::follow(halved.as_deref().unwrap_or(keys), HALF_SIZE_STEPS[0]);
+    coarse.restart_where_still_is_better();
+    let mut fit = coarse.enlarged(keys);
+    coarse.improve(Goal::Blend, HALF_SIZE_STEPS[1]);
+    fit.keep_only_slides(coarse.enlarged(keys).fields);
+    fit.improve(Goal::Blend, 1);
+    for _ in 0..if is_small { REWEIGHED_STEPS } else { 0 } {
+        if !fit.reweigh() {
+            break;
         }
-        fit.improve(Goal::Blend, steps);
+        fit.improve(Goal::Blend, 1);
     }
     fit.fields
 }
 
+fn halved(keys: &[Key]) -> Option<Vec<Key>> {
+    let has_room = keys[0].picture.size().iter().all(|&side| side >= 2 * SMALLEST_SIDE);
+    has_room.then(|| keys.par_iter().map(Key::halved).collect())
+}
+
 impl<'a> Fit<'a> {
+    /// At first only the fitted truths count.
+    fn new(keys: &'a [Key], fields: Vec<Field>) -> Self {
+        let size = keys[0].picture.size();
+        let even = |truth| Weights::even(size, f32::from(truth < FITTED.len()));
+        let weights = keys.iter().map(|key| (0..key.truths.len()).map(even).collect()).collect();
+        Self { keys, size, fields, weights }
+    }
+
     /// The real motion, found at half the size and then settled in this many steps.
     fn follow(keys: &'a [Key], steps: usize) -> Self {
         let size = keys[0].picture.size();
-        let fields = if size[0].min(size[1]) >= 2 * SMALLEST_SIDE {
-            let truth = |truth: &Truth| Truth { picture: halve(&truth.picture), ..*truth };
-            let halved = |key: &Key| Key {
-                picture: halve(&key.picture),
-                truths: key.fitted().iter().map(truth).collect(),
-            };
-            let halved: Vec<_> = keys.par_iter().map(halved).collect();
-            let coarse = Fit::follow(&halved, COARSE_STEPS).fields;
-            coarse.into_par_iter().map(|field| field.doubled(size)).collect()
-        } else {
-            vec![Field::still(size); keys.len()]
+        let mut fit = match halved(keys) {
+            Some(halved) => Fit::follow(&halved, COARSE_STEPS).enlarged(keys),
+            None => Self::new(keys, vec![Field::still(size); keys.len()]),
         };
-        let weights = |key: &Key| {
-            (0..key.truths.len())
-                .map(|at| Weights::even(size, f32::from(at < FITTED.len())))
-                .collect()
-        };
-        let mut fit = Self { keys, size, fields, weights: keys.iter().map(weights).collect() };
         fit.improve(Goal::Follow, steps);
         fit
+    }
+
+    /// `keys` are its own, or twice their size.
+    fn enlarged<'k>(&self, keys: &'k [Key]) -> Fit<'k> {
+        let size = keys[0].picture.size();
+        let pixel = [if size == self.size { 1.0 } else { 0.5 }; 2];
+        let fields = self.fields.par_iter().map(|field| field.resampled(size, [0.0; 2], pixel));
+        Fit::new(keys, fields.collect())
+    }
+
+    /// Where the picture only slides, its real motion is exact, while a blend at half size strays
+    /// towards reads that blur less. Everywhere else, that blend is the better start.
+    fn keep_only_slides(&mut self, blended: Vec<Field>) {
+        let solver = Solver::new(Goal::Follow);
+        let choose = |(index, blended): (usize, Field)| {
+            solver.improve_or(
+                &self.fields[index],
+                &self.problem(index, Goal::Follow),
+                Some(&blended),
+            )
+        };
+        self.fields = blended.into_par_iter().enumerate().map(choose).collect();
     }
 
     /// Fine detail that stands still is lost at the coarse levels, and takes on the motion round it.
     /// Steps of a pixel cannot lead back from there, least of all across a periodic pattern.
     fn restart_where_still_is_better(&mut self) {
         let costs = |(index, key): (usize, &Key)| {
-            self.playback(index, GAINS, RESTART_TILE).tiles(key.fitted(), Costs::of)
+            self.play(index, GAINS, RESTART_TILE, |it| it.tiles(key.fitted(), Costs::of))
         };
         let mut gains = Gains::full(self.keys.len(), self.size, RESTART_TILE);
         gains.lower(&self.keys.par_iter().enumerate().map(costs).collect::<Vec<_>>());
@@ -83,34 +114,44 @@ impl<'a> Fit<'a> {
     }
 
     /// The least squared error would give up a quiet place or moment for a gain beside it.
-    fn reweigh(&mut self) {
+    /// Tells whether any had lost.
+    fn reweigh(&mut self) -> bool {
         let mut weights = std::mem::take(&mut self.weights);
-        weights.par_iter_mut().enumerate().for_each(|(index, weights)| {
-            let playback = self.playback(index, [1.0], TILE);
-            for (weights, truth) in weights.iter_mut().zip(self.keys[index].truths.chunks(1)) {
-                weights.raise(&playback.tiles(truth, |moments| moments[0]));
-            }
+        let raised = weights.par_iter_mut().enumerate().map(|(index, weights)| {
+            self.play(index, [1.0], TILE, |playback| {
+                let truths = self.keys[index].truths.chunks(1);
+                let raise = |(weights, truth): (&mut Weights, _)| {
+                    weights.raise(&playback.tiles(truth, |moments| moments[0]))
+                };
+                weights.iter_mut().zip(truths).map(raise).sum::<usize>()
+            })
         });
+        let raised: usize = raised.sum();
         self.weights = weights;
+        raised > 0
     }
 
-    fn playback<const N: usize>(
+    /// Lends the playback of one interval.
+    fn play<const CHOICES: usize, T>(
         &self,
         index: usize,
-        gains: [f32; N],
+        gains: [f32; CHOICES],
         tile: usize,
-    ) -> Playback<'a, N> {
+        watch: impl FnOnce(Playback<CHOICES>) -> T,
+    ) -> T {
         let ends = [index, (index + 1) % self.keys.len()];
-        Playback {
-            pictures: ends.map(|end| &self.keys[end].picture),
-            choices: ends.map(|end| gains.map(|gain| self.fields[end].scaled(gain).contained())),
+        let choices = ends.map(|end| gains.map(|gain| self.fields[end].scaled(gain).contained()));
+        let pictures = ends.map(|end| &self.keys[end].picture);
+        watch(Playback {
+            pictures,
+            choices: choices.each_ref().map(<[_; _]>::each_ref),
             window: Rect::whole(self.size),
             tile,
-        }
+        })
     }
 
     fn improve(&mut self, goal: Goal, steps: usize) {
-        let solver = Solver::new(goal, self.size);
+        let solver = Solver::new(goal);
         // Even frames, then odd ones: each sees its neighbours' newest vectors, whatever the threads.
         for parity in (0..2 * steps).map(|step| step % 2) {
             let improve = |index| solver.improve(&self.fields[index], &self.problem(index, goal));
@@ -139,6 +180,14 @@ impl<'a> Fit<'a> {
     }
 }
 
+impl Key {
+    pub(super) fn halved(&self) -> Self {
+        let truth = |truth: &Truth| Truth { picture: halve(&truth.picture), ..*truth };
+        let truths = self.fitted().iter().map(truth).collect();
+        Self { picture: Picture::new(halve(&self.picture)), truths, whole: None }
+    }
+}
+
 /// Whether the clip returns to its start by a cut. No vector can play a cut, and trying to would
 /// spoil those of the first and last frames.
 pub fn ends_in_cut(keys: &[Key]) -> bool {
@@ -147,7 +196,7 @@ pub fn ends_in_cut(keys: &[Key]) -> bool {
     between.sort_by(|a, b| a.fraction.total_cmp(&b.fraction));
     let between = between.into_iter().map(|truth| &truth.picture);
     let path: Vec<_> =
-        [&last.picture].into_iter().chain(between).chain([&keys[0].picture]).collect();
+        [&*last.picture].into_iter().chain(between).chain([&*keys[0].picture]).collect();
     let difference = |pair: &[&Bitmap<Rgba8>]| {
         let [a, b] =
             [pair[0], pair[1]].map(|picture| bytemuck::cast_slice::<_, u8>(&picture.texels));

@@ -1,9 +1,11 @@
 //! Optical flow between two frames, for the pictures between them where no true ones can be had.
 
+use fearless_simd::Simd;
+
 use super::Field;
 use super::fit::{SMALLEST_SIDE, halve};
 use super::solve::{Goal, Objective, Quadratic, Solver};
-use super::warp::{Footprint, RUN, Run, channel};
+use super::warp::{Footprint, RUN};
 use crate::finish::bands::each_frame_row;
 use crate::finish::filter::{Edge, Filter, Kernel};
 use crate::finish::store::as_seen;
@@ -55,8 +57,7 @@ fn flow(pictures: &[Bitmap<Rgba8>; 2]) -> Field {
         shorter if shorter < 2 * SMALLEST_SIDE => Field::still(size),
         _ => flow(&pictures.each_ref().map(halve)).doubled(size),
     };
-    let (solver, details) =
-        (Solver::new(Goal::Flow, size), Details(pictures.each_ref().map(detail)));
+    let (solver, details) = (Solver::new(Goal::Flow), Details(pictures.each_ref().map(detail)));
     // Fine detail that stands still first shows at this level, and must not keep the motion round it.
     let [moved, still] = [&coarse, &Field::still(size)].map(|field| solver.errors(field, &details));
     let start = coarse.changed(|_, y, row| {
@@ -75,7 +76,8 @@ fn detail(picture: &Bitmap<Rgba8>) -> Bitmap<Rgba8> {
     let blurs =
         DETAIL.map(|deviation| Filter::new(Kernel::Gaussian(deviation, Edge::Clamp), size, size));
     let planes = [0, 1, 2, 3].map(|c| {
-        let plane: Vec<_> = picture.texels.iter().map(|&texel| channel(texel, c)).collect();
+        let plane: Vec<_> =
+            picture.texels.iter().map(|texel| f32::from(texel.0.to_le_bytes()[c])).collect();
         blurs.each_ref().map(|blur| blur.apply(&plane))
     });
     Bitmap::from_rows(size, |y, row| {
@@ -93,13 +95,14 @@ struct Details([Bitmap<Rgba8>; 2]);
 
 impl Objective for Details {
     #[inline(always)]
-    fn add(&self, at: [usize; 2], vectors: &[Run; 2], sums: &mut Quadratic) {
-        let first = Footprint::of(&self.0[0], at, vectors, -0.5);
-        let second = Footprint::of(&self.0[1], at, vectors, 0.5);
-        for c in 0..4 {
-            for i in 0..RUN {
-                let ([a, a_x, a_y], [b, b_x, b_y]) = (first.read(i, c), second.read(i, c));
-                sums.add(i, a - b, [0.5 * (a_x + b_x), 0.5 * (a_y + b_y)]);
+    fn add<S: Simd>(&self, simd: S, field: &Field, y: usize, row: &mut [Quadratic<S>]) {
+        for (run, sums) in row.iter_mut().enumerate() {
+            let at = [run * RUN, y];
+            let first = Footprint::of(&self.0[0], at, field.run(simd, at), -0.5);
+            let second = Footprint::of(&self.0[1], at, field.run(simd, at), 0.5);
+            for c in 0..4 {
+                let ([a, a_x, a_y], [b, b_x, b_y]) = (first.read(c), second.read(c));
+                sums.add(a - b, [(a_x + b_x) * 0.5, (a_y + b_y) * 0.5]);
             }
         }
     }

@@ -6,8 +6,8 @@
 
 use rayon::prelude::*;
 
-use super::playback::Errors;
-use super::{Field, GROUPS};
+use super::{Field, GROUPS, playback};
+use crate::finish::pixel::lesser;
 
 /// The side of the regions that must each play as well as a cross-fade, in pixels of the fit.
 pub const TILE: usize = 16;
@@ -17,6 +17,8 @@ pub const GAINS: [f32; CHOICES] = [1.0, 0.6, 0.0];
 const STILL: usize = CHOICES - 1;
 /// A tile that is shortened shows its edges, so that has to lower the error by this fraction.
 const SEAM_COST: f32 = 0.2;
+
+type Errors = playback::Errors<CHOICES>;
 
 /// How much error is as good as a cross-fade's: a factor, and then squared 8-bit levels.
 #[derive(Clone, Copy)]
@@ -40,7 +42,7 @@ impl Allowance {
 pub struct Costs([[f32; CHOICES]; CHOICES]);
 
 impl Costs {
-    pub fn of(moments: &[Errors<CHOICES>]) -> Self {
+    pub fn of(moments: &[Errors]) -> Self {
         let errors = Errors::mean(moments).moved;
         let seams = |a: usize, b: usize| f32::from(a > 0) + f32::from(b > 0);
         let cost = |a: usize, b: usize| (errors[a][b] + 1.0) * seams(a, b).mul_add(SEAM_COST, 1.0);
@@ -49,7 +51,7 @@ impl Costs {
 
     /// For each tile's errors at each moment of one interval. Where the whole picture loses at some
     /// moment, it is changing faster than the vectors can follow, and no moment is excused.
-    pub fn guarded(tiles: &[Vec<Errors<CHOICES>>]) -> Vec<Self> {
+    pub fn guarded(tiles: &[Vec<Errors>]) -> Vec<Self> {
         let loses = |moment: usize| {
             let whole = Errors::mean(&tiles.iter().map(|tile| tile[moment]).collect::<Vec<_>>());
             whole.moved[0][0] > Allowance::CLOSE.beside(whole.faded)
@@ -61,9 +63,10 @@ impl Costs {
 
     /// Rules out what loses to a cross-fade over any group of moments, or at any one. Standing still
     /// is never ruled out.
-    fn within(moments: &[Errors<CHOICES>], momentary: Allowance) -> Self {
+    fn within(moments: &[Errors], momentary: Allowance) -> Self {
         let mut costs = Self::of(moments);
-        let groups = GROUPS.into_iter().filter_map(|group| moments.get(group));
+        let groups = (GROUPS.into_iter())
+            .scan(moments, |rest, size| rest.split_off(rest.len().checked_sub(size)?..));
         let groups = groups.map(|group| (Errors::mean(group), Allowance::CLOSE));
         let singles = moments.iter().map(|&errors| (errors, momentary));
         for (Errors { moved, faded }, allowance) in groups.into_iter().chain(singles) {
@@ -80,7 +83,7 @@ impl Costs {
 /// How far a tile is harmed even by standing still, where 1 is the most that is allowed.
 ///
 /// The middle level decodes to half a level of movement, which blurs sharp detail.
-pub fn harm_of_stored_zero(moments: &[Errors<CHOICES>]) -> f32 {
+pub fn harm_of_stored_zero(moments: &[Errors]) -> f32 {
     let Errors { moved, faded } = Errors::mean(moments);
     (moved[0][0].min(moved[STILL][STILL]) - faded) / (Allowance::STORED_ZERO.beside(faded) - faded)
 }
@@ -130,13 +133,19 @@ impl Gains {
             };
             (0..texels).map(tiles).collect::<Vec<_>>()
         });
-        let across = self.size[0].div_ceil(self.tile);
-        field.changed(|_, y, row| {
-            let [upper, lower] = rows[y].map(|row| &gains[row * across..][..across]);
-            for (part, &[left, right]) in row.iter_mut().zip(&columns) {
-                *part *= upper[left].min(upper[right]).min(lower[left].min(lower[right]));
-            }
-        })
+        let spread = |gains: &[f32]| -> Vec<_> {
+            columns.iter().map(|&[left, right]| lesser(gains[left], gains[right])).collect()
+        };
+        let spread: Vec<_> = gains.chunks(self.size[0].div_ceil(self.tile)).map(spread).collect();
+        field.changed(
+            #[inline(always)]
+            |_, y, row| {
+                let (upper, lower) = (&spread[rows[y][0]], &spread[rows[y][1]]);
+                for (part, (&upper, &lower)) in row.iter_mut().zip(upper.iter().zip(lower)) {
+                    *part *= lesser(upper, lower);
+                }
+            },
+        )
     }
 }
 

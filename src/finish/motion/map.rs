@@ -1,10 +1,13 @@
 //! Vectors as the texels of a map.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 
 use super::field::{Field, room};
 use super::guard::{Costs, GAINS, Gains, TILE, harm_of_stored_zero};
 use super::playback::Playback;
+use super::warp::Picture;
 use super::{Footage, Motion};
 use crate::diagnostic::Result;
 use crate::finish::pixel::{greater, lesser};
@@ -16,7 +19,7 @@ const LEAST_SCALE: f32 = 1.0 / 1024.0;
 /// In a half-size map a tile's vectors reach into the next, which then has to be played again.
 const HALF_SIZE_ROUNDS: usize = 4;
 /// Intervals are played side by side while together they have no more pixels than this.
-const PIXELS_IN_FLIGHT: usize = 1 << 21;
+const PIXELS_IN_FLIGHT: usize = 1 << 19;
 
 /// One output's view of the vectors.
 pub struct MotionMap<'a> {
@@ -67,8 +70,8 @@ impl<'a> MotionMap<'a> {
         let longest = |index| {
             let field = self.field(index);
             let along = |axis: usize| {
-                let parts = field.planes[axis].iter().map(|part| part.abs());
-                parts.fold(0.0, f32::max) / field.size[axis] as f32
+                let rows = (0..field.size[1]).map(|y| field.longest(axis, y));
+                rows.fold(0.0, f32::max) / field.size[axis] as f32
             };
             along(0).max(along(1))
         };
@@ -78,27 +81,34 @@ impl<'a> MotionMap<'a> {
     /// Each interval's costs by tile, and the most harm that the stored zero does to any.
     fn play(&self, tile: usize) -> Result<(Vec<Vec<Costs>>, f32)> {
         let Footage { frames, cell, .. } = self.motion.footage;
-        let choices = |index| {
-            let field = self.field(index);
-            GAINS.map(|gain| match self.settings.bits {
-                16 => self.as_played::<Rgba16>(&field.scaled(gain)),
-                _ => self.as_played::<Rgba8>(&field.scaled(gain)),
-            })
+        let as_played = |field: &Field, gain| match self.settings.bits {
+            16 => self.as_played::<Rgba16>(field, gain),
+            _ => self.as_played::<Rgba8>(field, gain),
         };
-        let interval = |index: usize| -> Result<(Vec<Costs>, f32)> {
-            let (key, next) = self.motion.interval(index, self.cell)?;
-            let choices = [index, (index + 1) % frames].map(choices);
-            let playback =
-                Playback { pictures: [&key.picture, &next], choices, window: self.cell, tile };
-            let tiles = playback.tiles(&key.truths, <[_]>::to_vec);
-            let harms = tiles.iter().map(|moments| harm_of_stored_zero(moments));
-            Ok((Costs::guarded(&tiles), harms.fold(0.0, f32::max)))
+        let ([moving @ .., _], still) = (GAINS, as_played(&Field::still(self.cell_size()), 0.0));
+        let end = |index: usize| {
+            let field = self.field(index % frames);
+            let choices = moving.map(|gain| as_played(&field, gain));
+            (self.motion.picture(index % frames, self.cell), choices)
         };
-        let (mut all, mut most_harm) = (Vec::new(), 0.0);
+        let (mut all, mut most_harm, mut ends) = (Vec::new(), 0.0, vec![end(0)]);
         let at_once = (PIXELS_IN_FLIGHT / (cell[0] * cell[1])).max(1);
         for first in (0..frames).step_by(at_once) {
-            let batch = (first..frames.min(first + at_once)).into_par_iter();
-            for played in batch.map(interval).collect::<Vec<_>>() {
+            ends.drain(..ends.len() - 1);
+            ends.par_extend((first + 1..=frames.min(first + at_once)).into_par_iter().map(end));
+            let interval = |(nth, pair): (usize, &[(Cow<Picture>, [Field; _])])| -> Result<_> {
+                let playback = Playback {
+                    pictures: [&pair[0].0, &pair[1].0],
+                    choices: [&pair[0].1, &pair[1].1].map(|[full, short]| [full, short, &still]),
+                    window: self.cell,
+                    tile,
+                };
+                let truths = self.motion.truths(first + nth, self.cell)?;
+                let tiles = playback.tiles(&truths, <[_]>::to_vec);
+                let harms = tiles.iter().map(|moments| harm_of_stored_zero(moments));
+                Ok((Costs::guarded(&tiles), harms.fold(0.0, f32::max)))
+            };
+            for played in ends.par_windows(2).enumerate().map(interval).collect::<Vec<_>>() {
                 let (costs, harm) = played?;
                 all.push(costs);
                 most_harm = harm.max(most_harm);
@@ -125,52 +135,67 @@ impl<'a> MotionMap<'a> {
     }
 
     pub fn cell<T: Texel>(&self, index: usize) -> Bitmap<T> {
-        self.encode(&self.field(index))
-    }
-
-    fn green(&self) -> f32 {
-        if self.settings.flip_green { 1.0 } else { -1.0 }
-    }
-
-    fn encode<T: Texel>(&self, field: &Field) -> Bitmap<T> {
-        let half_level = MotionMap::still::<T>().unpack()[0] - 0.5;
-        let (green, per_pixel) =
-            (self.green(), field.size.map(|side| 0.5 / (self.scale * side as f32)));
+        let field = self.field(index);
+        let [across, down] = [0, 1].map(|axis| self.coding::<T>(axis));
         Bitmap::from_rows(
             field.size,
             #[inline(always)]
             |y, row| {
-                let (size, per_pixel) = (field.size, per_pixel);
+                let (across, down) = (across, down);
                 let vectors = field.row(0, y).iter().zip(field.row(1, y));
-                for (x, (texel, (&right, &down))) in row.iter_mut().zip(vectors).enumerate() {
-                    // Rounding must not carry a read over the cell's edge.
-                    let value = |axis: usize, part: f32, at: usize| {
-                        let most =
-                            greater(room(at, size[axis]) * per_pixel[axis] - half_level, 0.0);
-                        lesser(greater(part * per_pixel[axis], -most), most)
-                    };
-                    let (right, down) = (value(0, right, x), value(1, down, y));
-                    *texel = T::pack([0.5 + right, down.mul_add(green, 0.5), 0.0, 1.0]);
+                for (x, (texel, (&right, &part))) in row.iter_mut().zip(vectors).enumerate() {
+                    *texel = T::pack([across.encode(right, x), down.encode(part, y), 0.0, 1.0]);
                 }
             },
         )
     }
 
+    fn coding<T: Texel>(&self, axis: usize) -> Coding {
+        let pixels = self.cell_size()[axis];
+        Coding {
+            pixels,
+            per_pixel: 0.5 / (self.scale * pixels as f32),
+            sign: if axis == 0 || self.settings.flip_green { 1.0 } else { -1.0 },
+            half_level: MotionMap::still::<T>().unpack()[0] - 0.5,
+        }
+    }
+
     /// The vectors that an engine reads back, at each pixel of the colour's cell.
-    fn as_played<T: Texel>(&self, field: &Field) -> Field {
-        let stored = self.encode::<T>(field);
-        let decoded = Field::from_rows(
+    fn as_played<T: Texel>(&self, field: &Field, gain: f32) -> Field {
+        let mut played = Field::from_rows(
             field.size,
             #[inline(always)]
             |axis, y, row| {
-                let pixels = self.scale * field.size[axis] as f32 * [1.0, self.green()][axis];
-                for (part, texel) in row.iter_mut().zip(stored.row(y)) {
-                    let [red, green, ..] = texel.unpack();
-                    *part = if axis == 0 { red } else { green }.mul_add(2.0, -1.0) * pixels;
+                let (coding, gain) = (self.coding::<T>(axis), gain);
+                let pixels = coding.sign / coding.per_pixel;
+                for (x, (played, part)) in row.iter_mut().zip(field.row(axis, y)).enumerate() {
+                    let value = coding.encode(part * gain, if axis == 0 { x } else { y });
+                    *played = (T::pack([value, 0.0, 0.0, 0.0]).unpack()[0] - 0.5) * pixels;
                 }
             },
         );
-        let pixel = [0, 1].map(|axis| field.size[axis] as f32 / self.cell.size[axis] as f32);
-        decoded.resampled(self.cell.size, [0.0; 2], pixel).contained()
+        if field.size != self.cell.size {
+            let pixel = [0, 1].map(|axis| field.size[axis] as f32 / self.cell.size[axis] as f32);
+            played = played.resampled(self.cell.size, [0.0; 2], pixel);
+        }
+        played.contained()
+    }
+}
+
+/// How the parts along one axis become a channel.
+#[derive(Clone, Copy)]
+struct Coding {
+    pixels: usize,
+    per_pixel: f32,
+    sign: f32,
+    half_level: f32,
+}
+
+impl Coding {
+    /// Rounding must not carry a read from `at` over the cell's edge.
+    #[inline(always)]
+    fn encode(self, part: f32, at: usize) -> f32 {
+        let most = greater(room(at, self.pixels) * self.per_pixel - self.half_level, 0.0);
+        lesser(greater(part * self.per_pixel, -most), most).mul_add(self.sign, 0.5)
     }
 }

@@ -21,11 +21,12 @@ mod warp;
 mod weights;
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use self::field::Field;
 pub use self::flow::Flow;
+use self::guard::TILE;
 pub use self::map::MotionMap;
+use self::warp::Picture;
 use super::store::as_seen;
 use super::{Bitmap, Patch, Rect, Rgba8};
 use crate::diagnostic::Result;
@@ -34,11 +35,14 @@ use crate::picture::Frame;
 
 /// How far from one frame to the next each picture that the fit sees lies.
 const FITTED: [f32; 3] = [0.25, 0.5, 0.75];
-/// Among a key's truths: those, the [`checks`] at the ends, and the one in the middle.
-const GROUPS: [Range<usize>; 3] = [0..3, 3..5, 5..6];
+/// How many truths are judged together, from the last: the one of the [`checks`] in the middle,
+/// those at the ends, and the fitted ones.
+const GROUPS: [usize; 3] = [1, 2, FITTED.len()];
 /// Cells are halved for the fit until one, and all together, have at most this many pixels.
-const MAX_CELL_PIXELS: usize = 1 << 20;
+const MAX_CELL_PIXELS: usize = 1 << 17;
 const MAX_CLIP_PIXELS: usize = 1 << 24;
+/// A clip with more is halved at least once. Its frames are then close, or its cells large.
+const MAX_UNHALVED_PIXELS: usize = 1 << 20;
 
 /// The true picture at any point of playback, counted in frames.
 pub type Draw<'a> = Box<dyn Fn(f64) -> Result<Frame> + Sync + 'a>;
@@ -57,9 +61,12 @@ pub struct Footage {
 /// A frame, and the true pictures on the way to the next, if there is a next.
 #[derive(Clone, Debug)]
 pub struct Key {
-    picture: Bitmap<Rgba8>,
+    picture: Picture,
     /// The fitted ones, then the checks, which tell how the vectors play at other moments.
     truths: Vec<Truth>,
+    /// The frame at full size, if these are smaller. Halving loses thin lines, so then the checks
+    /// are left until they are played.
+    whole: Option<Patch<Rgba8>>,
 }
 
 #[derive(Clone, Debug)]
@@ -73,7 +80,6 @@ struct Truth {
 pub struct Motion<'a> {
     footage: Footage,
     fields: Vec<Field>,
-    /// Empty if they were halved for the fit. Halving loses thin lines, so then they are drawn again.
     keys: Vec<Key>,
     draw: Draw<'a>,
 }
@@ -86,26 +92,35 @@ impl Footage {
     /// Shares the room for pictures among so many clips.
     pub fn one_of(self, clips: usize) -> Self {
         let most = MAX_CELL_PIXELS.min(MAX_CLIP_PIXELS / (clips * self.frames)).max(1);
-        let halvings = (0..).find(|&count| (self.cell[0] * self.cell[1]) >> (2 * count) <= most);
+        let pixels = self.cell[0] * self.cell[1];
+        let is_long = self.frames * pixels > MAX_UNHALVED_PIXELS
+            && self.cell.iter().all(|&side| side >= 4 * TILE);
+        let halvings = (is_long.into()..).find(|&count| pixels >> (2 * count) <= most);
         Self { halvings: halvings.unwrap_or_default(), ..self }
     }
 
     /// What the fit needs of the frame at `index`.
     pub fn key(&self, index: usize, frame: &Frame, draw: &Draw) -> Result<Key> {
-        self.key_halved(self.halvings, index, frame, draw)
+        let has_next = self.looping || index + 1 < self.frames;
+        let checks = checks(index).into_iter().filter(|_| self.halvings == 0);
+        let fractions = FITTED.into_iter().chain(checks).filter(|_| has_next);
+        let (picture, truths) = (self.picture(frame), self.truths(index, fractions, draw)?);
+        let whole = (self.halvings > 0).then(|| Patch::trimmed(&picture, Rgba8(0)));
+        let key = Key { picture: Picture::new(picture), truths, whole: None };
+        Ok(Key { whole, ..(0..self.halvings).fold(key, |key, _| key.halved()) })
     }
 
-    fn key_halved(&self, halvings: u32, index: usize, frame: &Frame, draw: &Draw) -> Result<Key> {
-        let picture =
-            |frame: &Frame| (0..halvings).fold(self.picture(frame), |whole, _| fit::halve(&whole));
+    fn truths(
+        &self,
+        index: usize,
+        fractions: impl Iterator<Item = f32>,
+        draw: &Draw,
+    ) -> Result<Vec<Truth>> {
         let truth = |fraction: f32| {
-            Ok(Truth { fraction, picture: picture(&draw(index as f64 + f64::from(fraction))?) })
+            let picture = self.picture(&draw(index as f64 + f64::from(fraction))?);
+            Ok(Truth { fraction, picture })
         };
-        let checks = checks(index).into_iter().filter(|_| halvings == 0);
-        let has_next = self.looping || index + 1 < self.frames;
-        let fractions = FITTED.into_iter().chain(checks).filter(|_| has_next);
-        let truths = fractions.map(truth).collect::<Result<Vec<_>>>()?;
-        Ok(Key { picture: picture(frame), truths })
+        fractions.map(truth).collect()
     }
 
     fn picture(&self, frame: &Frame) -> Bitmap<Rgba8> {
@@ -114,16 +129,11 @@ impl Footage {
         Patch::whole(seen).framed(whole, self.padding, Rgba8(0))
     }
 
-    pub fn fit(mut self, mut keys: Vec<Key>, draw: Draw<'_>) -> Motion<'_> {
+    pub fn fit(self, mut keys: Vec<Key>, draw: Draw<'_>) -> Motion<'_> {
         if fit::ends_in_cut(&keys) {
-            self.looping = false;
             keys[self.frames - 1].truths.clear();
         }
-        let fields = fit::fit(&keys);
-        if self.halvings > 0 {
-            keys.clear();
-        }
-        Motion { footage: self, fields, keys, draw }
+        Motion { footage: self, fields: fit::fit(&keys), keys, draw }
     }
 }
 
@@ -143,27 +153,39 @@ impl Key {
 }
 
 impl Motion<'_> {
-    /// The key at `index` and the next frame's picture, at full size and reaching to the end of
-    /// `cell`, which block compression may have grown past the picture.
-    fn interval(&self, index: usize, cell: Rect) -> Result<(Cow<'_, Key>, Cow<'_, Bitmap<Rgba8>>)> {
-        let (footage, draw) = (&self.footage, &self.draw);
-        let next = (index + 1) % footage.frames;
-        let (mut key, mut next) = match self.keys.get(index) {
-            Some(key) => (Cow::Borrowed(key), Cow::Borrowed(&self.keys[next].picture)),
-            None => (
-                Cow::Owned(footage.key_halved(0, index, &draw(index as f64)?, draw)?),
-                Cow::Owned(footage.picture(&draw(next as f64)?)),
-            ),
-        };
-        let size = [0, 1].map(|axis| cell.end()[axis].max(footage.cell[axis]));
-        if size != footage.cell {
-            let Key { picture, truths } = key.to_mut();
-            let truths = truths.iter_mut().map(|truth| &mut truth.picture);
-            for picture in truths.chain([picture, next.to_mut()]) {
-                *picture = Patch::whole(picture.clone()).framed(Rect::whole(size), 0, Rgba8(0));
-            }
+    /// `cell` may have been grown past the picture, for block compression.
+    fn framed(&self, pixels: Patch<Rgba8>, cell: Rect) -> Bitmap<Rgba8> {
+        pixels.framed(Rect::whole(self.footage.cell).union(cell), 0, Rgba8(0))
+    }
+
+    fn is_as_fitted(&self, cell: Rect) -> bool {
+        self.footage.halvings == 0
+            && Rect::whole(self.footage.cell).union(cell).size == self.footage.cell
+    }
+
+    /// A frame at full size, reaching to the end of `cell`.
+    fn picture(&self, index: usize, cell: Rect) -> Cow<'_, Picture> {
+        let Key { picture, whole, .. } = &self.keys[index];
+        if self.is_as_fitted(cell) {
+            return Cow::Borrowed(picture);
         }
-        Ok((key, next))
+        let pixels = whole.clone().unwrap_or_else(|| Patch::whole(Bitmap::clone(picture)));
+        Cow::Owned(Picture::new(self.framed(pixels, cell)))
+    }
+
+    /// The true pictures on the way from it, likewise.
+    fn truths(&self, index: usize, cell: Rect) -> Result<Cow<'_, [Truth]>> {
+        let kept = &self.keys[index].truths;
+        if self.is_as_fitted(cell) || kept.is_empty() {
+            return Ok(Cow::Borrowed(kept));
+        }
+        let truths = match self.footage.halvings {
+            0 => kept.clone(),
+            _ => self.footage.truths(index, checks(index).into_iter(), &self.draw)?,
+        };
+        let framed =
+            |it: Truth| Truth { picture: self.framed(Patch::whole(it.picture), cell), ..it };
+        Ok(truths.into_iter().map(framed).collect())
     }
 }
 

@@ -2,39 +2,42 @@
 
 use super::guard::{Allowance, TILE};
 use super::playback::Errors;
-use super::warp::{RUN, Run};
-use crate::finish::bands::load;
+use super::warp::RUN;
 
 /// The most by which one round multiplies a weight.
 const LONGEST_RISE: f32 = 8.0;
 
-/// The square roots of the weights: one for each column of pixels in each row of tiles.
+const _: () = assert!(TILE == RUN, "a run has one weight");
+
+/// The square root of each tile's weight.
 pub struct Weights {
     roots: Vec<f32>,
-    width: usize,
+    columns: usize,
 }
 
 impl Weights {
-    pub fn even([width, height]: [usize; 2], weight: f32) -> Self {
-        Self { roots: vec![weight.sqrt(); width * height.div_ceil(TILE)], width }
+    pub fn even(size: [usize; 2], weight: f32) -> Self {
+        let [columns, rows] = size.map(|side| side.div_ceil(TILE));
+        Self { roots: vec![weight.sqrt(); columns * rows], columns }
     }
 
     /// Tiles that lose to a cross-fade count for more, even if they did not count at all.
-    pub fn raise(&mut self, tiles: &[Errors<1>]) {
-        let rows = self.roots.chunks_mut(self.width);
-        for (roots, errors) in rows.flat_map(|row| row.chunks_mut(TILE)).zip(tiles) {
+    /// Returns their number.
+    pub fn raise(&mut self, tiles: &[Errors<1>]) -> usize {
+        let mut raised = 0;
+        for (root, errors) in self.roots.iter_mut().zip(tiles) {
             let loss = errors.moved[0][0] / Allowance::CLOSE.beside(errors.faded);
             if loss > 1.0 {
-                let weight = (roots[0] * roots[0]).max(0.5) * (2.0 * loss).min(LONGEST_RISE);
-                roots.fill(weight.sqrt());
+                *root = ((*root * *root).max(0.5) * (2.0 * loss).min(LONGEST_RISE)).sqrt();
+                raised += 1;
             }
         }
+        raised
     }
 
-    /// What multiplies the differences along a run, unless none of them counts.
+    /// What multiplies the differences in each run of a row of pixels.
     #[inline(always)]
-    pub fn run(&self, [x, y]: [usize; 2]) -> Option<Run> {
-        let run: Run = load(&self.roots[y / TILE * self.width..][..self.width], x);
-        ((0..RUN).step_by(TILE).any(|i| run[i] > 0.0)).then_some(run)
+    pub fn roots(&self, y: usize) -> &[f32] {
+        &self.roots[y / TILE * self.columns..][..self.columns]
     }
 }
