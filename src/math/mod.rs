@@ -12,6 +12,7 @@ mod transcendental;
 pub(crate) use backend::with_simd;
 pub use backend::{Backend, vectorized};
 pub use op::{Lane, LaneLoop, Op, Symbolic, Word};
+pub use transcendental::Reduced;
 
 /// Steps of the golden ratio spread evenly, and fall in with no period.
 pub const GOLDEN_STEP: f64 = 0.618_033_988_749_895;

@@ -2,7 +2,7 @@
 //! native code generator all come from it.
 
 use super::integer::{self, with_sign_of};
-use super::transcendental;
+use super::transcendental::{self, Reduced};
 
 /// 32 bits with no type: a float, an integer, or a mask (all ones for true, zero for false).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
@@ -264,8 +264,8 @@ operations! {
             let high = a.sub(TWO_TO_31).chop().xor(SIGN).or(at_least(a, 2.0 * TWO_TO_31));
             at_least(a, TWO_TO_31).select(high, a.greater(0.0).chop())
         };
-        Sin sin(a) 15 => transcendental::sin(a);
-        Cos cos(a) 17 => transcendental::cos(a);
+        Sin sin(a) 14 => Reduced::new(a).sin();
+        Cos cos(a) 12 => Reduced::new(a).cos();
         Tan tan(a) 38 => a.sin().div(a.cos());
         Asin asin(a) 45 => a.atan2(transcendental::other_leg(a));
         Acos acos(a) 45 => transcendental::other_leg(a).atan2(a);

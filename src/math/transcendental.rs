@@ -27,27 +27,46 @@ fn clamp<L: Lane>(x: L, low: f32, high: f32) -> L {
     x.constant(high.into()).lesser(x.constant(low.into()).greater(x))
 }
 
-/// `sin(x - half_turns * π)`, negated where the low bit of `parity` is set.
-#[inline(always)]
-fn reduced_sin<L: Lane>(x: L, half_turns: L, parity: L) -> L {
-    // Fused, so the reduction stays exact for the large arguments of sine hashes.
-    let r = half_turns.neg_mul_add(PI_REST, half_turns.neg_mul_add(PI, x));
-    let r = r.xor(parity.shift_left(31));
-    let square = r.mul(r);
-    let tail = polynomial(square, [2.596_269_3e-6, -1.980_540_4e-4, 8.333_011e-3, -0.166_666_57]);
-    clamp(r.mul(square).mul_add(tail, r), -1.0, 1.0)
+/// An angle, less the nearest number of half turns. A sine and a cosine can share it.
+#[derive(Clone, Copy)]
+pub struct Reduced<L> {
+    rest: L,
+    square: L,
+    /// The sign bit, if that number is odd.
+    flip: L,
 }
 
-#[inline(always)]
-pub fn sin<L: Lane>(x: L) -> L {
-    let rounded = x.mul_add(FRAC_1_PI, ROUNDER);
-    reduced_sin(x, rounded.sub(ROUNDER), rounded)
+impl<L> Reduced<L> {
+    pub fn map<M>(self, change: impl Fn(L) -> M) -> Reduced<M> {
+        Reduced { rest: change(self.rest), square: change(self.square), flip: change(self.flip) }
+    }
 }
 
-#[inline(always)]
-pub fn cos<L: Lane>(x: L) -> L {
-    let rounded = x.mul_add(FRAC_1_PI, 0.5).add(ROUNDER);
-    reduced_sin(x, rounded.sub(ROUNDER).sub(0.5), rounded)
+impl<L: Lane> Reduced<L> {
+    #[inline(always)]
+    pub fn new(angle: L) -> Self {
+        let rounded = angle.mul_add(FRAC_1_PI, ROUNDER);
+        let half_turns = rounded.sub(ROUNDER);
+        // Fused, so the reduction stays exact for the large arguments of sine hashes.
+        let rest = half_turns.neg_mul_add(PI_REST, half_turns.neg_mul_add(PI, angle));
+        Self { rest, square: rest.mul(rest), flip: rounded.shift_left(31) }
+    }
+
+    #[inline(always)]
+    pub fn sin(self) -> L {
+        let (rest, fit) = (
+            self.rest.xor(self.flip),
+            [2.596_269_3e-6, -1.980_540_4e-4, 8.333_011e-3, -0.166_666_57],
+        );
+        clamp(rest.mul(self.square).mul_add(polynomial(self.square, fit), rest), -1.0, 1.0)
+    }
+
+    /// The fit is above -1 everywhere, so one bound will do.
+    #[inline(always)]
+    pub fn cos(self) -> L {
+        let fit = [2.319_036_7e-5, -1.385_576_1e-3, 0.041_663_97, -0.499_999_3, 1.0];
+        self.rest.constant(1.0.into()).lesser(polynomial(self.square, fit)).xor(self.flip)
+    }
 }
 
 /// Exact for integers. Results too small to be normal are 0.

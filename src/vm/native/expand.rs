@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::target::{Target, VectorUnit};
 use super::{Assembler, gather};
 use crate::ir::{Id, Op, Word};
-use crate::math::{Lane, Symbolic};
+use crate::math::{Lane, Reduced, Symbolic};
 use crate::vm::fetch::{Fetch, View};
 use crate::vm::schedule::{Action, Assignment, Gather, Rate, Run, Schedule};
 
@@ -30,6 +30,7 @@ impl Expander {
             constants: &mut self.constants,
             rates,
             rate: run.rate,
+            angles: FxHashMap::default(),
             assignments: Vec::with_capacity(2 * run.assignments.len()),
         });
         let value = |id: Id| Traced { recorder, id };
@@ -52,6 +53,8 @@ struct Recorder<'a> {
     constants: &'a mut FxHashMap<Word, Id>,
     rates: &'a mut Vec<Rate>,
     rate: Rate,
+    /// Those that the run has reduced, since a rotation takes both a sine and a cosine.
+    angles: FxHashMap<Id, Reduced<Id>>,
     assignments: Vec<Assignment>,
 }
 
@@ -94,6 +97,13 @@ impl Traced<'_, '_> {
         rates.pop();
     }
 
+    fn reduced(self) -> Reduced<Self> {
+        let known = self.recorder.borrow().angles.get(&self.id).copied();
+        let ids = known.unwrap_or_else(|| Reduced::new(self).map(|part| part.id));
+        self.recorder.borrow_mut().angles.insert(self.id, ids);
+        ids.map(|id| Self { id, ..self })
+    }
+
     fn primitive(op: Op, args: [Self; 3]) -> Self {
         args[0].act(Action::Op(op, args.map(|arg| arg.id)))
     }
@@ -118,7 +128,11 @@ impl Symbolic for Traced<'_, '_> {
         if a.recorder.borrow().compounds.contains(&op) {
             return Self::primitive(op, args);
         }
-        let spelled_out = Assembler::rewrite(op, args).or_else(|| op.expand(&args));
+        let spelled_out = match op {
+            Op::Sin => Some(a.reduced().sin()),
+            Op::Cos => Some(a.reduced().cos()),
+            _ => Assembler::rewrite(op, args).or_else(|| op.expand(&args)),
+        };
         spelled_out.unwrap_or_else(|| Self::primitive(op, args))
     }
 }
