@@ -106,14 +106,24 @@ impl BufferRenderer {
         let [red, green, blue, alpha, discarded] = machine.outputs() else {
             unreachable!("these are the outputs that were compiled")
         };
-        for (row, lanes) in band.chunks_mut(stride).zip(&LANES) {
-            for (texel, &lane) in row[corner[0]..self.size[0]].iter_mut().zip(lanes) {
-                let lane = usize::from(lane);
-                if discarded[lane].0 == 0 {
-                    *texel = [red, green, blue, alpha].map(|channel| channel[lane].float());
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut texels = [[0.0; 4]; BLOCK_LANES];
+                for (lane, texel) in texels.iter_mut().enumerate() {
+                    *texel = bytemuck::cast([red[lane], green[lane], blue[lane], alpha[lane]]);
                 }
-            }
-        }
+                let keeps_all = discarded.iter().fold(0, |any, lane| any | lane.0) == 0;
+                for (row, lanes) in band.chunks_mut(stride).zip(&LANES) {
+                    let row = &mut row[corner[0]..self.size[0]];
+                    for (texel, &lane) in row.iter_mut().zip(lanes) {
+                        if keeps_all || discarded[usize::from(lane)].0 == 0 {
+                            *texel = texels[usize::from(lane)];
+                        }
+                    }
+                }
+            },
+        );
         Ok(())
     }
 }

@@ -56,27 +56,26 @@ impl FragmentStage {
         bindings: &dyn Bindings,
         engine: Engine,
     ) -> Result<Self> {
-        let (slice, source) = match still.and_then(|geometry| Some((geometry, shading.split()?))) {
-            Some((geometry, [time_free, rest])) => {
-                let slots = (0..rest.inputs.len())
-                    .filter(|&slot| shading.stored_plane(rest.inputs[slot]).is_none());
-                let source = Source::Kept {
-                    slots: slots.collect(),
-                    bands: keep(&shading, &time_free, geometry, bindings, engine)?,
-                };
-                (rest, source)
-            }
-            None => {
-                let whole = shading.slice();
-                let source = Source::Scanned(shading.interpolants(&whole));
-                (whole, source)
-            }
-        };
+        let whole = shading.slice();
+        let split = still.and_then(|geometry| Some((geometry, shading.split(&whole)?)));
+        let slice = split.as_ref().map_or(&whole, |(_, [_, rest])| rest);
+        let mut executable = None;
+        let source = rayon::in_place_scope(|scope| {
+            let Some((geometry, [time_free, rest])) = &split else {
+                return Result::<_>::Ok(Source::Scanned(shading.interpolants(slice)));
+            };
+            scope.spawn(|_| executable = Some(Executable::new(slice, engine)));
+            let slots = (0..rest.inputs.len())
+                .filter(|&slot| shading.stored_plane(rest.inputs[slot]).is_none());
+            let bands = keep(&shading, time_free, geometry, bindings, engine)?;
+            Ok(Source::Kept { slots: slots.collect(), bands })
+        })?;
+        let executable = executable.unwrap_or_else(|| Executable::new(slice, engine));
         let stored = (0..)
             .zip(&slice.inputs)
             .filter_map(|(slot, &id)| Some((slot, shading.stored_plane(id)?)))
             .collect();
-        Ok(Self { executable: Executable::new(&slice, engine), shading, stored, source })
+        Ok(Self { executable, shading, stored, source })
     }
 
     pub fn bind(&self, bindings: &dyn Bindings) -> Arguments {

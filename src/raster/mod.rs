@@ -119,7 +119,7 @@ impl Renderer {
             let (cull, bindings) = (pass.state.cull, draw.bindings);
             let shading = shading::Shading::new(pass, target, &planes, bindings)?;
             let vertex =
-                VertexStage::new(&pass.shader, &shading.varyings(), target, bindings, engine)?;
+                VertexStage::new(&pass.shader, &shading.varyings, target, bindings, engine)?;
             let is_still = !vertex.is_animated && !draw.stream.animated;
             let still = is_still.then(|| geometry(&vertex, draw, cull, target)).transpose()?;
             let fragment = FragmentStage::new(shading, still.as_ref(), bindings, engine)?;

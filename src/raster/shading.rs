@@ -13,8 +13,9 @@ use crate::ir::{
 };
 use crate::math::Lane;
 
-/// Reading a kept value back from cache costs about this many operations.
-const RECALL_COST: u32 = 12;
+/// Reading a kept value back costs about this many operations: from cache, and from memory.
+const RECALL_COSTS: [u32; 2] = [12, 36];
+const CACHED_BYTES: usize = 12 << 20;
 /// What scanning costs, which recalling saves too.
 const SCAN_COST: u32 = 80;
 /// Keeping costs a second compilation and fresh memory, so it must save one part in this many.
@@ -35,6 +36,8 @@ pub struct Shading {
     /// The fault flags, then the new value of each of `written`.
     outputs: Vec<Id>,
     pub written: Vec<usize>,
+    /// Those that the picture depends on.
+    pub varyings: Vec<usize>,
     pub target: Target,
     depth_offset: [f32; 2],
 }
@@ -96,27 +99,18 @@ impl Shading {
         let (written, mut outputs): (Vec<_>, Vec<_>) = kept.unzip();
         outputs.insert(0, merged.flags.id);
         let depth_offset = pass.state.depth_offset;
-        Ok(Self {
-            kernel: graph.finish(),
-            inputs: inputs.take(),
-            outputs,
-            written,
-            target,
-            depth_offset,
-        })
+        let (kernel, inputs, varyings) = (graph.finish(), inputs.take(), Vec::new());
+        let mut this = Self { kernel, inputs, outputs, written, varyings, target, depth_offset };
+        let varying = |id| match this.input(id) {
+            Some(Input::Scanned(Attribute::Varying(varying, _))) => Some(varying),
+            _ => None,
+        };
+        this.varyings = this.slice().inputs.into_iter().filter_map(varying).collect();
+        Ok(this)
     }
 
     pub fn slice(&self) -> Slice<'_> {
         self.kernel.slice(&self.outputs, &|_| false)
-    }
-
-    /// The varyings that the picture depends on.
-    pub fn varyings(&self) -> Vec<usize> {
-        let varying = |id| match self.input(id) {
-            Some(Input::Scanned(Attribute::Varying(varying, _))) => Some(varying),
-            _ => None,
-        };
-        self.slice().inputs.into_iter().filter_map(varying).collect()
     }
 
     fn input(&self, id: Id) -> Option<Input> {
@@ -134,7 +128,7 @@ impl Shading {
 
     /// What the scanner must give a slice.
     pub fn interpolants(&self, slice: &Slice) -> Interpolants {
-        let varyings = self.varyings();
+        let varyings = &self.varyings;
         let attribute = |id| match self.input(id)? {
             Input::Scanned(Attribute::Varying(varying, how)) => {
                 Some(Attribute::Varying(varyings.iter().position(|&made| made == varying)?, how))
@@ -147,7 +141,7 @@ impl Shading {
     }
 
     /// The time-free part and the rest, if keeping the first's results pays.
-    pub fn split(&self) -> Option<[Slice<'_>; 2]> {
+    pub fn split(&self, whole: &Slice) -> Option<[Slice<'_>; 2]> {
         let changes = self.kernel.dependents(|id, node| {
             self.kernel.is_animated(node) || self.stored_plane(id).is_some()
         });
@@ -156,12 +150,13 @@ impl Shading {
         let rest = self.kernel.slice(&self.outputs, &|id| keepable[id.index()]);
         let kept: Vec<_> =
             rest.inputs.iter().copied().filter(|&id| self.stored_plane(id).is_none()).collect();
-        let still = self.kernel.slice(&kept, &|_| false);
 
         let [width, height] = self.target.size_in_samples();
-        let fits = kept.len() * width * height * size_of::<Word>() <= MAX_KEPT_BYTES;
-        let saved = self.slice().cost().saturating_sub(rest.cost()).saturating_add(SCAN_COST);
-        let cost = RECALL_COST * kept.len() as u32 + rest.cost() / LEAST_GAIN;
-        (fits && saved > cost).then_some([still, rest])
+        let bytes = kept.len() * width * height * size_of::<Word>();
+        let saved = whole.cost().saturating_sub(rest.cost()).saturating_add(SCAN_COST);
+        let recall = RECALL_COSTS[usize::from(bytes > CACHED_BYTES)];
+        let cost = recall * kept.len() as u32 + rest.cost() / LEAST_GAIN;
+        (bytes <= MAX_KEPT_BYTES && saved > cost)
+            .then(|| [self.kernel.slice(&kept, &|_| false), rest])
     }
 }

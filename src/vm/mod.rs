@@ -29,7 +29,7 @@ mod pick;
 mod routine;
 mod schedule;
 
-use crate::ir::{Bindings, Slice, Word};
+use crate::ir::{Bindings, Kernel, Slice, Word};
 use crate::math::Backend;
 pub use arguments::Arguments;
 use arguments::Prologue;
@@ -57,6 +57,13 @@ impl Default for Engine {
     fn default() -> Self {
         let native = std::env::var_os("FLIPBAKE_NATIVE").is_none_or(|setting| setting != "0");
         Self { backend: Backend::current(), native }
+    }
+}
+
+impl Engine {
+    /// The assembler builds its tables at their first use, which takes as long as a small shader.
+    pub fn warm_up(self) {
+        Executable::new(&Kernel::default().slice(&[], &|_| false), self);
     }
 }
 

@@ -24,6 +24,7 @@ mod task;
 mod update;
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
@@ -39,8 +40,10 @@ use self::inputs::Inputs;
 use self::task::Task;
 use super::Progress;
 use crate::diagnostic::Diagnostic;
+use crate::files::BUILD;
 use crate::load::{Fluids, Library};
 use crate::recipe::Override;
+use crate::vm::Engine;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
@@ -127,6 +130,11 @@ pub fn run(options: &Options, pool: &ThreadPool, progress: &dyn Progress) -> Rep
 
 /// The shard's tasks. Those that need no shading are already over.
 fn prepare(options: &Options, pool: &ThreadPool) -> (Vec<Task>, Folder) {
+    // Listing one job leaves the other workers idle.
+    pool.spawn(|| {
+        LazyLock::force(&BUILD);
+        Engine::default().warm_up();
+    });
     let mut library = Library::new();
     library.fluids = options.fluids.clone();
     let jobs_of = |paths: &[PathBuf]| pool.install(|| list(paths, &options.overrides, &library));

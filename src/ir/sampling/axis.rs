@@ -54,7 +54,8 @@ impl<'g> Axis<'g> {
     pub fn linear(self, at: Term<'g>) -> Tap<'g> {
         let texel = self.in_texels(at, -0.5);
         let inside = match self.wrap {
-            None | Some(Wrap::Repeat) => texel.greater(-0.5).lesser(self.size.sub(0.5)),
+            None => texel.greater(-0.5).lesser(self.size.sub(0.5)),
+            Some(Wrap::Repeat) => texel.greater(-0.5),
             Some(_) => texel.greater(0.0).lesser(self.size.sub(1.0)),
         };
         let coverage =

@@ -8,7 +8,7 @@ use super::timing::Clock;
 use crate::vm::schedule::{Assignment, Run};
 
 /// In the clock's turns.
-const LONGEST_WAIT: u32 = 72;
+const LONGEST_WAIT: u32 = 80;
 /// In assignments. A short piece's constants fit in registers.
 const LONGEST_RUN: usize = 256;
 

@@ -43,7 +43,8 @@ pub fn compile(slice: &Slice, backend: Backend) -> Option<Routine> {
     schedule.rewrite_runs(|run, rates| {
         let mut run = expander.expand(run, rates);
         clock.cover(rates.len());
-        reorder::reorder(&mut run.assignments, &mut clock);
+        // What moves ahead holds a register for longer.
+        reorder::reorder(&mut run.assignments, unit.registers / unit.copies - 2, &mut clock);
         if run.rate == Rate::Lane { cutter.cut(run, rates.len(), &mut clock) } else { vec![run] }
     });
 

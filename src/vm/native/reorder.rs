@@ -6,18 +6,16 @@
 use super::timing::Clock;
 use crate::vm::schedule::{Action, Assignment};
 
-/// An assignment moves ahead of fewer than this many others.
-const LONGEST_REACH: usize = 14;
-
-pub fn reorder(assignments: &mut Vec<Assignment>, clock: &mut Clock) {
+/// An assignment moves ahead of fewer than `reach` others.
+pub fn reorder(assignments: &mut Vec<Assignment>, reach: usize, clock: &mut Clock) {
     clock.restart();
     let source = std::mem::replace(assignments, Vec::with_capacity(assignments.len()));
     let mut coming = source.into_iter().enumerate().peekable();
     let mut waiting: Vec<(usize, Assignment)> = Vec::new();
     loop {
-        while let Some(next) = coming.next_if(|(at, _)| {
-            waiting.first().is_none_or(|(oldest, _)| *at < oldest + LONGEST_REACH)
-        }) {
+        while let Some(next) =
+            coming.next_if(|(at, _)| waiting.first().is_none_or(|(oldest, _)| *at < oldest + reach))
+        {
             // A copy's target holds an older value until then.
             if !matches!(next.1.action, Action::Copy(_)) {
                 clock.await_issue(next.1.to);
