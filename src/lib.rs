@@ -66,7 +66,10 @@
 //!
 //! # Features
 //!
-//! `cli`, which is on by default, builds the command. Turn it off to leave its crates out.
+//! Both are on by default.
+//!
+//! - `cli` builds the command. Turn it off to leave its crates out.
+//! - `native` generates machine code. Without it, an interpreter gives the same bytes more slowly.
 
 // The command and native code are the only users of some of what is below.
 #![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]

@@ -10,7 +10,7 @@ use crate::recipe::Override;
 pub const DEFAULT_OUT: &str = "out";
 const MAX_THREADS: i64 = 1024;
 
-/// Bakes shaders, particles and frames into flipbooks, with no Unity and no GPU
+/// Bakes shaders, particles, fire and frames into flipbooks, with no editor and no GPU
 #[derive(Parser)]
 #[command(name = "flipbake", version, after_help = "Try: flipbake bake fire-distort")]
 pub struct Cli {
@@ -80,7 +80,7 @@ pub struct Bake {
     pub out: PathBuf,
     #[command(flatten)]
     pub batch: Batch,
-    /// Bake even what is up to date, and replace files that flipbake did not write
+    /// Bake even what is up to date, and replace files that are edited, read-only or another's
     #[arg(short, long)]
     pub force: bool,
     /// Keep running, and bake again whenever an input changes
@@ -104,7 +104,7 @@ pub struct New {
     /// The folder to write in
     #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER, value_hint = ValueHint::DirPath)]
     pub dir: PathBuf,
-    /// Copy a built-in's shader, includes and textures too, to edit or to use in Unity
+    /// Write a built-in's or a Shader Graph's shader too, to edit or to use in Unity
     #[arg(long)]
     pub eject: bool,
 }
