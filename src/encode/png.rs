@@ -82,7 +82,7 @@ impl PngBand {
         };
         let filter = if is_smooth { Filter::Up } else { Filter::Paeth };
         let rows = STRIP_BYTES.div_ceil(row_bytes);
-        let tops = (0..height).into_par_iter().step_by(rows);
+        let tops = (0..height).into_par_iter().step_by(rows).with_max_len(1);
         let strips = tops.map(|top| strip(top..top + rows, filter)).collect();
         Self { width, height, bits: 8 * size_of::<T>() as u8, strips }
     }

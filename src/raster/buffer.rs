@@ -67,7 +67,8 @@ impl BufferRenderer {
     pub fn draw(&self, bindings: &dyn Bindings, under: Option<&Texture>) -> Result<Texture> {
         let arguments = self.executable.bind(bindings);
         Texture::from_raw_rows(self.size.map(|side| side as u32), |texels, stride| {
-            let drawn = texels.par_chunks_mut(TILE * stride).enumerate().map_init(
+            let bands = texels.par_chunks_mut(TILE * stride).with_max_len(1);
+            let drawn = bands.enumerate().map_init(
                 || Machine::new(&self.executable, &arguments),
                 |machine, (index, band)| {
                     for (row, texels) in (index * TILE..).zip(band.chunks_mut(stride)) {

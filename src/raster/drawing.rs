@@ -57,7 +57,8 @@ impl<'a> Drawing<'a> {
             .each_mut()
             .map(|plane| plane.par_chunks_mut(target.band_height() * target.width));
         let bands = (red, green, blue, coverage).into_par_iter().zip(&mut self.samples);
-        let faults = bands.enumerate().map_init(
+        // Bands differ in cost, and rayon cannot share out a task that has begun.
+        let faults = bands.with_max_len(1).enumerate().map_init(
             || Band::new(*target, planes),
             |band, (index, (pixels, samples))| {
                 band.clear(first + index);

@@ -206,5 +206,5 @@ fn keep(
         )?;
         Ok(blocks)
     };
-    (0..shading.target.bands()).into_par_iter().map(band).collect()
+    (0..shading.target.bands()).into_par_iter().with_max_len(1).map(band).collect()
 }
