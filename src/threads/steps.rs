@@ -33,6 +33,8 @@ struct Ledger<T> {
     /// How many may be kept now, and how many once one that was dropped is asked for.
     capacity: usize,
     full_capacity: usize,
+    /// A step whose state is never dropped, and takes none of that room.
+    pinned: Option<usize>,
     /// The step that each sleeping thread waits for.
     wanted: Vec<usize>,
     /// A step to reach while nobody waits.
@@ -61,6 +63,7 @@ impl<T: Send + Sync + 'static> Steps<T> {
             kept: BTreeMap::new(),
             capacity,
             full_capacity: capacity,
+            pinned: None,
             wanted: Vec::new(),
             ahead: None,
             failure: None,
@@ -86,6 +89,12 @@ impl<T: Send + Sync + 'static> Steps<T> {
     /// order then reuse the same memory, and fresh memory costs as much as a light step.
     pub fn keeping_at_first(self, states: usize) -> Self {
         self.shared.ledger().capacity = states;
+        self
+    }
+
+    /// For a state that readers will come back to.
+    pub fn pinning(self, index: usize) -> Self {
+        self.shared.ledger().pinned = Some(index);
         self
     }
 
@@ -191,7 +200,8 @@ impl<T> Ledger<T> {
     fn keep(&mut self, index: usize, state: T) {
         self.clock += 1;
         self.kept.insert(index, Kept { state: state.into(), used_at: self.clock });
-        while self.kept.len() > self.capacity
+        let has_pinned = self.pinned.is_some_and(|pinned| self.kept.contains_key(&pinned));
+        while self.kept.len() > self.capacity + usize::from(has_pinned)
             && let Some(spare) = self.least_useful()
         {
             self.kept.remove(&spare);
@@ -204,7 +214,8 @@ impl<T> Ledger<T> {
         let earlier = std::iter::once(0).chain(self.kept.keys().map(|index| index + 1));
         let worth = self.kept.iter().zip(earlier).filter_map(|((&index, kept), from)| {
             let idle = self.clock - kept.used_at;
-            let is_spare = idle > self.capacity / 2 && !self.wanted.contains(&index);
+            let is_needed = self.wanted.contains(&index) || self.pinned == Some(index);
+            let is_spare = idle > self.capacity / 2 && !is_needed;
             is_spare.then(|| (index, (index + 1 - from) as f64 / idle as f64))
         });
         worth.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
@@ -263,6 +274,14 @@ mod tests {
             steps.shared.ledger().kept.len()
         });
         assert_eq!((kept, taken.load(Ordering::Relaxed)), ([3, 50, 50], 97));
+    }
+
+    #[test]
+    fn a_pinned_state_is_not_made_again() {
+        let (steps, taken) = sums(2);
+        let steps = steps.pinning(20);
+        (0..50).chain([20]).for_each(|index| drop(steps.get(index)));
+        assert_eq!(taken.load(Ordering::Relaxed), 50);
     }
 
     #[test]

@@ -23,7 +23,8 @@ pub fn loop_seam(
     thumbnails: &[Option<&Thumbnail>],
 ) -> Result<Option<Fault>> {
     let (time, frames) = (&plan.recipe.time, thumbnails.len());
-    if !time.looping || time.ping_pong || time.crossfade > 0.0 || frames == 1 {
+    let is_allowed = plan.recipe.frame.allow.contains(&Finding::LoopSeam);
+    if !time.looping || time.ping_pong || time.crossfade > 0.0 || frames == 1 || is_allowed {
         return Ok(None);
     }
     let around = [frames - 2, frames - 1, 0, 1].map(|at| thumbnails[at].expect("these are kept"));

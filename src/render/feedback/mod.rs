@@ -53,7 +53,7 @@ pub(super) fn start(
     clock: &Clock,
     [first, last]: [usize; 2],
 ) -> Result<()> {
-    let run = Arc::new(Run::new(feedback, clock, last)?);
+    let run = Arc::new(Run::new(feedback, clock, [first, last])?);
     let zeros = clock.zeros();
     for (name, &tap) in &run.feedback.taps {
         let run = run.clone();
@@ -80,7 +80,7 @@ fn warm_up(run: Arc<Run>, steps: usize) -> WarmUp {
 }
 
 impl Run {
-    fn new(feedback: Feedback, clock: &Clock, last: usize) -> Result<Self> {
+    fn new(feedback: Feedback, clock: &Clock, [first, last]: [usize; 2]) -> Result<Self> {
         let [width, height] = clock.size;
         if width.max(height) > MAX_SIDE {
             let message =
@@ -92,7 +92,9 @@ impl Run {
         let feedback = Arc::new(feedback);
         let mut stepper = Stepper::new(feedback.clone(), clock.clone());
         let step = move |index, before: Option<&State>| stepper.step(index, before);
-        let steps = Steps::new(rayon::current_num_threads(), capacity, step).keeping_at_first(2);
+        let steps = Steps::new(rayon::current_num_threads(), capacity, step);
+        // Looking for a loop's seam goes back to its start.
+        let steps = steps.keeping_at_first(2).pinning(first);
         let steps = if feedback.has_memory() { steps } else { steps.independent() };
         Ok(Self { feedback, steps, last })
     }
