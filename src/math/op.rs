@@ -262,7 +262,8 @@ operations! {
         /// Towards zero, saturating, and 0 for NaN, as in Direct3D.
         FloatToUint float_to_uint(a) 11 => {
             let high = a.sub(TWO_TO_31).chop().xor(SIGN).or(at_least(a, 2.0 * TWO_TO_31));
-            at_least(a, TWO_TO_31).select(high, a.greater(0.0).chop())
+            // `a.greater(0.0)` would compile to ARM's `fmaxnm`, which lets a signalling NaN through.
+            at_least(a, TWO_TO_31).select(high, a.chop().and(at_least(a, 0.0)))
         };
         Sin sin(a) 14 => Reduced::new(a).sin();
         Cos cos(a) 12 => Reduced::new(a).cos();

@@ -100,6 +100,7 @@ impl Random {
 }
 
 fn edge_cases() -> Vec<Word> {
+    const SIGNALLING_NAN: f32 = f32::from_bits(0x7f80_0001);
     let floats = [
         0.0,
         1.0,
@@ -115,6 +116,7 @@ fn edge_cases() -> Vec<Word> {
         f32::MAX,
         f32::INFINITY,
         f32::NAN,
+        SIGNALLING_NAN,
     ];
     let floats = floats.into_iter().flat_map(|float| [float, -float]).map(Word::from);
     floats.chain([1, 2, 7, 32, 33, -1, -7, i32::MAX].map(Word::from)).collect()
