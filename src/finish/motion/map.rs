@@ -21,6 +21,9 @@ const HALF_SIZE_ROUNDS: usize = 4;
 /// Intervals are played side by side while together they have no more pixels than this.
 const PIXELS_IN_FLIGHT: usize = 1 << 19;
 
+/// A frame at one end of an interval, with its vectors as played at each gain that moves.
+type End<'a> = (Cow<'a, Picture>, [Field; GAINS.len() - 1]);
+
 /// One output's view of the vectors.
 pub struct MotionMap<'a> {
     motion: &'a Motion<'a>,
@@ -96,7 +99,7 @@ impl<'a> MotionMap<'a> {
         for first in (0..frames).step_by(at_once) {
             ends.drain(..ends.len() - 1);
             ends.par_extend((first + 1..=frames.min(first + at_once)).into_par_iter().map(end));
-            let interval = |(nth, pair): (usize, &[(Cow<Picture>, [Field; _])])| -> Result<_> {
+            let interval = |(nth, pair): (usize, &[End])| -> Result<_> {
                 let playback = Playback {
                     pictures: [&pair[0].0, &pair[1].0],
                     choices: [&pair[0].1, &pair[1].1].map(|[full, short]| [full, short, &still]),
