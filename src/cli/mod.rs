@@ -32,7 +32,7 @@ static PLAYER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/player");
 
 /// Runs the process's command line. The status is 0 when done, 1 on failure, 2 for bad usage.
 pub fn main() -> ExitCode {
-    memory::tune();
+    memory::keep_freed_blocks();
     match run(Cli::parse().command) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,

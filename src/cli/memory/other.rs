@@ -1,5 +1,5 @@
 //! Other systems' allocators are left as they are.
 
-pub fn tune() {}
+pub fn keep_freed_blocks() {}
 
 pub fn return_large_blocks() {}
