@@ -16,7 +16,14 @@ const RUN: usize = 256;
 
 /// Gives every clear texel a colour. Alpha and all other texels stay as they are.
 pub fn bleed<T: Texel>(pixels: &mut Bitmap<T>) {
-    flood(pixels, false);
+    // The least texel is the least opaque.
+    let has_clear = |run: &[T]| run.iter().copied().min().is_some_and(|least| !least.has_alpha());
+    if vectorized(
+        #[inline(always)]
+        || pixels.texels.chunks(RUN).any(has_clear),
+    ) {
+        flood(pixels, false);
+    }
 }
 
 /// Replaces each clear texel by its grown self, or failing that by its parent. Rows are grown
