@@ -10,7 +10,9 @@ use crate::picture::Texels;
 
 pub struct Prologue {
     /// The nodes with one value a draw, in order, and the slot of each that lanes read.
-    scalars: Vec<(Id, Node, Option<Slot>)>,
+    scalars: Vec<(Node, Option<Slot>)>,
+    /// Indexed by [`Id`]: where each of them is in that list.
+    places: Vec<u32>,
     uniforms: Vec<Uniform>,
     views: Vec<View>,
 }
@@ -24,20 +26,18 @@ pub struct Arguments {
 impl Prologue {
     pub fn new(slice: &Slice, routine: &Routine) -> Self {
         let kernel = slice.kernel;
-        let scalars = slice.nodes().filter(|(id, _)| !kernel.is_per_lane(*id));
-        Self {
-            scalars: scalars
-                .map(|(id, node)| (id, node.clone(), routine.layout.find(id)))
-                .collect(),
-            uniforms: kernel.animated.clone(),
-            views: routine.views.clone(),
+        let (mut scalars, mut places) = (Vec::new(), vec![0; kernel.nodes().len()]);
+        for (id, node) in slice.nodes().filter(|(id, _)| !kernel.is_per_lane(*id)) {
+            places[id.index()] = scalars.len() as u32;
+            scalars.push((node.clone(), routine.layout.find(id)));
         }
+        Self { scalars, places, uniforms: kernel.animated.clone(), views: routine.views.clone() }
     }
 
     pub fn run(&self, bindings: &dyn Bindings) -> Arguments {
         let mut values: Vec<Word> = Vec::with_capacity(self.scalars.len());
-        for (_, node, _) in &self.scalars {
-            let get = |id: Id| values[self.scalars.partition_point(|scalar| scalar.0 < id)];
+        for (node, _) in &self.scalars {
+            let get = |id: Id| values[self.places[id.index()] as usize];
             values.push(match node {
                 Node::Constant(word) => *word,
                 Node::Uniform(index) => {
@@ -54,7 +54,7 @@ impl Prologue {
         let scalars = self.scalars.iter().zip(values);
         let texels = |view: &View| bindings.texture(&view.texture).value.texels(view.only_channel);
         Arguments {
-            scalars: scalars.filter_map(|(scalar, value)| Some((scalar.2?, value))).collect(),
+            scalars: scalars.filter_map(|((_, slot), value)| Some(((*slot)?, value))).collect(),
             texels: self.views.iter().map(texels).collect(),
         }
     }
