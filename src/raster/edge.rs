@@ -20,6 +20,9 @@ pub struct Edge {
 }
 
 impl Edge {
+    /// Every sample is inside it.
+    pub const OPEN: Self = Self { origin: 0, step: [0; 2], excluded: 0 };
+
     /// Those opposite each corner.
     #[inline(always)]
     pub fn of(corners: &Corners, area: i64) -> [Self; 3] {

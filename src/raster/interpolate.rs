@@ -56,6 +56,11 @@ impl Interpolants {
         this
     }
 
+    /// Whether a sample gets the same from any triangle that faces the same way.
+    pub fn ignore_vertices(&self) -> bool {
+        self.depth.is_none() && self.blended.iter().all(Vec::is_empty)
+    }
+
     /// The rows of a clipped piece's corners.
     #[cold]
     pub fn cut_rows(&self, rows: [&[f32]; 3], piece: &[Clipped; 3]) -> [Vec<f32>; 3] {

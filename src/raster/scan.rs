@@ -71,7 +71,10 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     fn walk<S: Simd>(&mut self, simd: S, machine: &mut Machine, shade: &mut Shade) -> Result<()> {
+        // One half then stands for both, so that the stamps on the diagonal are shaded only once.
+        let is_one_piece = self.geometry.is_backdrop && self.interpolants.ignore_vertices();
         for (group, entries) in self.geometry.bins(self.band) {
+            let entries = &entries[usize::from(is_one_piece).min(entries.len())..];
             for (nth, &entry) in entries.iter().enumerate() {
                 if nth % PREFETCHED == 0 {
                     self.geometry.prefetch(&entries[nth..entries.len().min(nth + PREFETCHED)]);
@@ -82,10 +85,12 @@ impl<'a> Scanner<'a> {
                     triangle.rows = [a, b, c];
                 }
                 let area = triangle.corners.signed_area();
+                let edges =
+                    if is_one_piece { [Edge::OPEN; 3] } else { Edge::of(&triangle.corners, area) };
                 if area.abs() >= (2 * LARGE_AREA) << (2 * SUBSAMPLE_BITS) {
-                    self.walk_stamps(simd, &triangle, area, machine, shade)?;
+                    self.walk_stamps(simd, &triangle, area, &edges, machine, shade)?;
                 } else {
-                    self.walk_quads(simd, &triangle, area, machine, shade)?;
+                    self.walk_quads(simd, &triangle, area, &edges, machine, shade)?;
                 }
             }
         }
@@ -112,11 +117,12 @@ impl<'a> Scanner<'a> {
         simd: S,
         triangle: &Triangle,
         area: i64,
+        edges: &[Edge; 3],
         machine: &mut Machine,
         shade: &mut Shade,
     ) -> Result<()> {
-        let (edges, [columns, rows]) = (Edge::of(&triangle.corners, area), self.bounds(triangle));
-        let surface = Surface::<1>::new(self.interpolants, triangle, area, &edges);
+        let [columns, rows] = self.bounds(triangle);
+        let surface = Surface::<1>::new(self.interpolants, triangle, area, edges);
         for column in columns.start / STAMP_WIDTH..columns.end.div_ceil(STAMP_WIDTH) {
             let x = column * STAMP_WIDTH;
             let range =
@@ -128,7 +134,7 @@ impl<'a> Scanner<'a> {
             let inside = a[0] | b[0] | c[0] >= 0;
             for row in rows.clone() {
                 let at = [x, row * 2];
-                let covered = if inside { u64::MAX } else { coverage::<S, 1>(simd, &edges, at) };
+                let covered = if inside { u64::MAX } else { coverage::<S, 1>(simd, edges, at) };
                 let (covered, stamp) =
                     ((covered & self.in_target::<1>(at)) as u16, self.stamp_at(at));
                 if covered == 0 {
@@ -139,7 +145,7 @@ impl<'a> Scanner<'a> {
                     self.flush(machine, shade)?;
                 }
                 self.waiting[stamp] |= covered;
-                surface.fill(machine.inputs(), self.next_lane, &edges, at, [[0]; 2], covered);
+                surface.fill(machine.inputs(), self.next_lane, edges, at, [[0]; 2], covered);
                 let (sample, first_lane) = ((stamp * STAMP_LANES) as u32, self.next_lane as u8);
                 self.cells[self.next_cell] = Cell { sample, first_lane, is_stamp: true, covered };
                 self.next_cell += 1;
@@ -155,21 +161,22 @@ impl<'a> Scanner<'a> {
         simd: S,
         triangle: &Triangle,
         area: i64,
+        edges: &[Edge; 3],
         machine: &mut Machine,
         shade: &mut Shade,
     ) -> Result<()> {
-        let (edges, [columns, rows]) = (Edge::of(&triangle.corners, area), self.bounds(triangle));
-        let surface = Surface::<QUADS_IN_STAMP>::new(self.interpolants, triangle, area, &edges);
+        let [columns, rows] = self.bounds(triangle);
+        let surface = Surface::<QUADS_IN_STAMP>::new(self.interpolants, triangle, area, edges);
         let mut row = rows.start;
         while row < rows.end {
             let in_band = u64::MAX >> (TILE_ROWS.saturating_sub(rows.end - row) * STAMP_LANES);
             let mut x = columns.start / 2 * 2;
             while x < columns.end {
                 let at = [x, row * 2];
-                let covered = coverage::<S, TILE_ROWS>(simd, &edges, at);
+                let covered = coverage::<S, TILE_ROWS>(simd, edges, at);
                 let covered = covered & in_band & self.in_target::<TILE_ROWS>(at);
                 self.reserve_tile(at, covered, machine, shade)?;
-                self.add_quads(&surface, &edges, at, covered, machine);
+                self.add_quads(&surface, edges, at, covered, machine);
                 x += STAMP_WIDTH;
             }
             row += TILE_ROWS;

@@ -54,6 +54,8 @@ pub struct Triangle<'a> {
 pub struct Geometry {
     vertices: Vertices,
     groups: Vec<Group>,
+    /// Whether it is two triangles that face one way, and cover each sample once.
+    pub is_backdrop: bool,
 }
 
 /// Consecutive triangles.
@@ -94,7 +96,9 @@ impl Geometry {
             group
         };
         let groups = stream.triangles.par_chunks(TRIANGLES_PER_TASK).map(group).collect();
-        Self { vertices, groups }
+        let is_backdrop = matches!(stream.triangles[..], [first, second]
+            if tile_the_target([first, second].map(|it| Corners::of(&vertices, it)), size));
+        Self { vertices, groups, is_backdrop }
     }
 
     /// Each group's triangles that may cover a sample of the band, in the mesh's order.
@@ -130,6 +134,21 @@ impl Geometry {
             None => Triangle { corners: Corners::of(vertices, entry.vertices), rows, piece: None },
         }
     }
+}
+
+/// Whether two triangles are the halves of the target's rectangle.
+fn tile_the_target(halves: [Corners; 2], size: [usize; 2]) -> bool {
+    let [right, bottom] = size.map(|side| (side as i32) << SUBSAMPLE_BITS);
+    // Opposite corners differ in both bits, and three different corners add up to the fourth.
+    let corners = [[0, 0], [right, 0], [0, bottom], [right, bottom]];
+    let missing_corner = |half: &Corners| {
+        let corner = |at: usize| corners.iter().position(|&corner| corner == half.at(at));
+        let is_whole = half.0.iter().all(|vertex| vertex.beyond.0 == 0) && half.signed_area() != 0;
+        Some(corner(0)? ^ corner(1)? ^ corner(2)?).filter(|_| is_whole)
+    };
+    let [first, second] = &halves;
+    first.signed_area() == second.signed_area()
+        && missing_corner(first).zip(missing_corner(second)).is_some_and(|(a, b)| a ^ b == 0b11)
 }
 
 struct Binner {
