@@ -6,6 +6,7 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use super::simplify::simplify;
+use super::slice::WORTH_A_GUARD;
 use super::{Id, Kernel, Node, Op, Step, Uniform, Word};
 use crate::diagnostic::Place;
 use crate::math::{Lane, Symbolic};
@@ -38,6 +39,8 @@ struct Home {
     depth: usize,
     serial: u32,
     loops: usize,
+    /// Whether it was made for only some of the lanes.
+    is_masked: bool,
 }
 
 #[derive(Default)]
@@ -78,7 +81,7 @@ impl Graph {
         let State { mut kernel, mut open, homes, .. } =
             self.0.replace(Self::default().0.into_inner());
         kernel.steps = open.swap_remove(0).steps;
-        kernel.flatten_where_quads_look(|id| homes[id.index()].depth > 0);
+        kernel.flatten_where_quads_look(|id| homes[id.index()].is_masked);
         debug_assert_eq!(kernel.validate(), Ok(()));
         kernel
     }
@@ -117,8 +120,20 @@ impl Graph {
         self.0.borrow_mut().open_scope(0);
     }
 
-    pub(super) fn close_guard(&self, mask: Term) {
-        self.0.borrow_mut().close_scope(|body| Step::Guard { mask: mask.id, body });
+    /// Whether the guard stays. A cheap body joins the scope around it, where later work can share it.
+    pub(super) fn close_guard(&self, mask: Term) -> bool {
+        let state = &mut *self.0.borrow_mut();
+        let body = state.close_scope();
+        let computed = || body.iter().filter_map(Step::computed);
+        let stays = computed().map(|id| state.kernel.node(id).cost()).sum::<u32>() >= WORTH_A_GUARD;
+        if stays {
+            state.innermost().steps.push(Step::Guard { mask: mask.id, body });
+        } else {
+            let home = Home { is_masked: true, ..state.innermost().home };
+            computed().for_each(|id| state.homes[id.index()] = home);
+            state.innermost().steps.extend(body);
+        }
+        stays
     }
 
     /// Gives the loop's running mask, which is its first carried value.
@@ -148,7 +163,9 @@ impl Graph {
             }
         }
         let carried = carried.iter().map(|(value, _)| value.id).collect();
-        self.0.borrow_mut().close_scope(|body| Step::Loop { carried, body, place });
+        let mut state = self.0.borrow_mut();
+        let body = state.close_scope();
+        state.innermost().steps.push(Step::Loop { carried, body, place });
     }
 
     pub(super) fn checkpoint(&self) -> Checkpoint {
@@ -185,13 +202,13 @@ impl State {
     fn open_scope(&mut self, loops: usize) {
         self.scopes_opened += 1;
         let loops = self.innermost().home.loops + loops;
-        let home = Home { depth: self.open.len(), serial: self.scopes_opened, loops };
+        let home =
+            Home { depth: self.open.len(), serial: self.scopes_opened, loops, is_masked: true };
         self.open.push(Scope { home, steps: Vec::new() });
     }
 
-    fn close_scope(&mut self, step: impl FnOnce(Vec<Step>) -> Step) {
-        let body = self.open.pop().expect("a scope is open").steps;
-        self.innermost().steps.push(step(body));
+    fn close_scope(&mut self) -> Vec<Step> {
+        self.open.pop().expect("a scope is open").steps
     }
 
     /// An entry may be stale: rolled back, or in a guard that has closed.
@@ -264,12 +281,17 @@ impl<'g> Term<'g> {
         self.graph
     }
 
-    /// The argument, if this is the unary operation `op`.
-    pub(super) fn inside(self, op: Op) -> Option<Self> {
-        match self.graph.0.borrow().kernel.node(self.id) {
-            Node::Op(own, [arg, ..]) if *own == op => Some(self.graph.term(*arg)),
+    /// What it is made by, if that is an operation.
+    pub(super) fn operation(self) -> Option<(Op, [Self; 3])> {
+        match *self.graph.0.borrow().kernel.node(self.id) {
+            Node::Op(op, args) => Some((op, args.map(|arg| self.graph.term(arg)))),
             _ => None,
         }
+    }
+
+    /// The argument, if this is the unary operation `op`.
+    pub(super) fn inside(self, op: Op) -> Option<Self> {
+        self.operation().filter(|(own, _)| *own == op).map(|(_, [arg, ..])| arg)
     }
 
     fn node(self) -> Node {

@@ -102,6 +102,12 @@ pub enum Step {
     },
 }
 
+impl Step {
+    pub fn computed(&self) -> Option<Id> {
+        if let Self::Compute(id) = *self { Some(id) } else { None }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Kernel {
     pub(super) nodes: Vec<Node>,

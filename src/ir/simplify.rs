@@ -4,6 +4,8 @@ use super::{Op, Term, Word};
 use crate::math::{Lane, Symbolic};
 
 const NEGATIVE_ZERO: Word = Word(1 << 31);
+/// How many operations deep a mask is searched for the conditions that make it.
+const IMPLICATION_DEPTH: u32 = 4;
 
 /// Something cheaper than `op` on `args`. Constants come last where the operation commutes.
 pub fn simplify<'g>(op: Op, args: [Term<'g>; 3]) -> Option<Term<'g>> {
@@ -11,7 +13,9 @@ pub fn simplify<'g>(op: Op, args: [Term<'g>; 3]) -> Option<Term<'g>> {
     if let [Some(a), Some(b), Some(c)] = constants {
         return Some(args[0].literal(op.apply([a, b, c])));
     }
-    float_rule(op, args, constants).or_else(|| bit_rule(op, args, constants))
+    float_rule(op, args, constants)
+        .or_else(|| choice_rule(op, args))
+        .or_else(|| bit_rule(op, args, constants))
 }
 
 fn float_rule<'g>(
@@ -44,6 +48,8 @@ fn float_rule<'g>(
         (Op::Max, [_, Some(bound), _]) if !bound.is_nan() => a.greater(b),
         (Op::Min, [Some(bound), _, _]) if bound.abs() > 0.0 => b.lesser(a),
         (Op::Max, [Some(bound), _, _]) if bound.abs() > 0.0 => b.greater(a),
+        // Spelled out, so that their floor and their logarithm can be shared.
+        (Op::Frac | Op::Pow, _) => op.expand(&[a, b])?,
         (Op::Abs | Op::Saturate | Op::Floor, _) => a.inside(op).and(Some(a))?,
         _ => return None,
     })
@@ -91,4 +97,44 @@ fn bit_rule<'g>(
         (Op::Select, _) => flipped(a)?.select(c, b),
         _ => return None,
     })
+}
+
+/// Branches within branches, and early returns, choose again by conditions that are settled.
+fn choice_rule<'g>(op: Op, [mask, a, b]: [Term<'g>; 3]) -> Option<Term<'g>> {
+    if op != Op::Select || a == b {
+        return None;
+    }
+    match (given(mask, true, a), given(mask, false, b)) {
+        (None, None) => None,
+        (new_a, new_b) => Some(mask.select(new_a.unwrap_or(a), new_b.unwrap_or(b))),
+    }
+}
+
+/// What `term` comes to in the lanes where `mask` is as `truth` says, if that decides a choice in it.
+fn given<'g>(mask: Term<'g>, truth: bool, term: Term<'g>) -> Option<Term<'g>> {
+    let known = |other| implied(mask, truth, other, IMPLICATION_DEPTH);
+    let (op, [a, b, c]) = term.operation()?;
+    let zero = || term.literal(Word::FALSE);
+    match op {
+        Op::Select => known(a).map(|is_true| if is_true { b } else { c }),
+        Op::And => [(a, b), (b, a)].into_iter().find_map(|(own, other)| {
+            known(own).map(|is_true| if is_true { other } else { zero() })
+        }),
+        Op::AndNot => known(b).map(|is_true| if is_true { zero() } else { a }),
+        _ => None,
+    }
+}
+
+/// What `other` must be where `mask` is as `truth` says.
+fn implied<'g>(mask: Term<'g>, truth: bool, other: Term<'g>, depth: u32) -> Option<bool> {
+    if mask == other {
+        return Some(truth);
+    }
+    let (depth, (op, [a, b, _])) = (depth.checked_sub(1)?, mask.operation()?);
+    let second = match (op, truth) {
+        (Op::And, true) | (Op::Or, false) => truth,
+        (Op::AndNot, true) => false,
+        _ => return None,
+    };
+    implied(b, second, other, depth).or_else(|| implied(a, truth, other, depth))
 }

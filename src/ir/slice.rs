@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Id, Kernel, Node, Step};
 
 /// A guard ends runs, and its test is hard to predict. Bodies that cost less than this just run.
-const WORTH_A_GUARD: u32 = 64;
+pub(super) const WORTH_A_GUARD: u32 = 64;
 
 pub struct Slice<'k> {
     pub kernel: &'k Kernel,

@@ -164,8 +164,7 @@ impl<'g> Specializer<'_, 'g> {
 
     /// Lanes that skip a guard hold stale values, so a mask made in one is cleared for them.
     fn close(&mut self, guard: Option<Guard<'g>>, path: Option<&mut Path<'g>>) {
-        let Some(guard) = guard else { return };
-        self.graph.close_guard(guard.mask);
+        let Some(guard) = guard.filter(|guard| self.graph.close_guard(guard.mask)) else { return };
         for path in self.exits[guard.exits..].iter_mut().map(|(_, path)| path).chain(path) {
             if path.mask.id.index() >= guard.nodes {
                 path.mask =

@@ -99,7 +99,7 @@ impl Drifts<'_> {
         match op {
             Op::Sin | Op::Cos => Some(TAU),
             Op::Tan => Some(PI),
-            Op::Frac | Op::Floor | Op::Ceil | Op::Round | Op::Trunc => Some(1.0),
+            Op::Floor | Op::Ceil | Op::Round | Op::Trunc => Some(1.0),
             Op::Chop | Op::FloatToInt | Op::FloatToUint => Some(1.0),
             Op::UintDiv | Op::UintRem | Op::IntDiv | Op::IntRem => self.int(b),
             // A shift by 31 takes a sign, which time soon stops changing.
