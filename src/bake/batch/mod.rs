@@ -134,6 +134,8 @@ fn prepare(options: &Options, pool: &ThreadPool) -> (Vec<Task>, Folder) {
     pool.spawn(|| {
         LazyLock::force(&BUILD);
         Engine::default().warm_up();
+        // The first frames find these pages ready, in an allocator that keeps what is freed.
+        drop(std::hint::black_box(vec![1u8; 3 << 20]));
     });
     let mut library = Library::new();
     library.fluids = options.fluids.clone();
