@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use rayon::prelude::*;
 
 use super::format::encode_colors;
 use super::{CubePoint, Depth, Format, Layout, Texel, cube_direction};
@@ -41,16 +42,16 @@ impl Levels {
         top
     }
 
-    /// `fill` gets all the rows of a flat picture, counted along v, and their stride.
+    /// `fill` gets all the rows of a flat picture of floats, counted along v, and their stride.
     pub fn filled<E>(
-        layout: Layout,
+        mut self,
         fill: impl FnOnce(&mut [Texel], usize) -> Result<(), E>,
     ) -> Result<Self, E> {
-        let mut top = Self::blank(layout, Format::RGBA_FLOAT, 0..layout.top_len() as usize);
-        let (texels, stride) = (top.bytes_mut(layout.at(0, 0, [0, 0])), layout.stride() as usize);
+        let layout = self.layout;
+        let (texels, stride) = (self.bytes_mut(layout.at(0, 0, [0, 0])), layout.stride() as usize);
         fill(&mut cast_slice_mut(texels)[..stride * layout.size[1] as usize], stride)?;
-        top.fill_aprons(0, false);
-        Ok(top)
+        self.fill_aprons(0, false);
+        Ok(self)
     }
 
     /// The stored bytes of a row of the top level.
@@ -63,6 +64,17 @@ impl Levels {
     pub fn blank(layout: Layout, format: Format, indices: Range<usize>) -> Self {
         let words = vec![0; (indices.len() * format.texel_bytes()).div_ceil(4)];
         Self { layout, format, indices, words }
+    }
+
+    /// A blank top level of floats. Fresh memory is slow to touch, so the threads share that out.
+    pub fn cleared_in_parallel(layout: Layout) -> Self {
+        const PAGE_WORDS: usize = 1024;
+        let (format, len) = (Format::RGBA_FLOAT, layout.top_len() as usize);
+        let pages = (4 * len).div_ceil(PAGE_WORDS);
+        let pages: Vec<_> = (0..pages).into_par_iter().map(|_| [0; PAGE_WORDS]).collect();
+        let mut words = pages.into_flattened();
+        words.truncate(4 * len);
+        Self { layout, format, indices: 0..len, words }
     }
 
     /// Each slice and row of a level.
@@ -86,14 +98,20 @@ impl Levels {
     pub fn fill_aprons(&mut self, level: u32, srgb: bool) {
         let (layout, size) = (self.layout, self.layout.level_size(level));
         for slice in 0..layout.level_slices(level) {
-            for spot in apron(size) {
-                if layout.shape.is_cube() {
-                    self.join_faces(slice, level, spot, srgb);
-                } else {
-                    let opposite = [0, 1].map(|axis| spot[axis].rem_euclid(size[axis]));
-                    self.copy(layout.at(slice, level, opposite), layout.at(slice, level, spot));
-                }
+            if layout.shape.is_cube() {
+                apron(size).for_each(|spot| self.join_faces(slice, level, spot, srgb));
+                continue;
             }
+            let ([width, height], corner) =
+                (size.map(|side| side as usize), layout.at(slice, level, [-1, -1]));
+            let stride = layout.at(slice, level, [-1, 0]) - corner;
+            let start = |row: usize| corner + row * stride;
+            for start in (1..=height).map(start) {
+                self.copy(start + width, start, 1);
+                self.copy(start + 1, start + width + 1, 1);
+            }
+            self.copy(start(height), start(0), width + 2);
+            self.copy(start(1), start(height + 1), width + 2);
         }
     }
 
@@ -111,7 +129,7 @@ impl Levels {
         };
         let (target, inside) = (layout.at(slice, level, spot), spot.map(|at| at.clamp(0, last)));
         if spot[0] == inside[0] || spot[1] == inside[1] {
-            return self.copy(source(spot), target);
+            return self.copy(source(spot), target, 1);
         }
         let [a, b, c] = [inside, [spot[0], inside[1]], [inside[0], spot[1]]].map(|spot| {
             let mut texel = [[0.0; 4]];
@@ -125,8 +143,8 @@ impl Levels {
         self.write(target, &mean);
     }
 
-    fn copy(&mut self, from: usize, to: usize) {
-        let (from, to) = (self.offset(from)..self.offset(from + 1), self.offset(to));
+    fn copy(&mut self, from: usize, to: usize, texels: usize) {
+        let (from, to) = (self.offset(from)..self.offset(from + texels), self.offset(to));
         cast_slice_mut::<_, u8>(&mut self.words).copy_within(from, to);
     }
 

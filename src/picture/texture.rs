@@ -1,5 +1,6 @@
 //! Textures of every shape, and their limits.
 
+use std::convert::Infallible;
 use std::fmt;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -146,13 +147,15 @@ impl Texture {
     /// A flat picture, written in place. `fill` gets each row, counted from the top, and must
     /// leave its values finite.
     pub fn from_rows(size: [u32; 2], mut fill: impl FnMut(u32, &mut [Texel])) -> Self {
-        let texture = Self::from_raw_rows(size, |texels, stride| {
+        let layout = Layout::new(Shape::Flat, size, 1);
+        let blank = Levels::blank(layout, Format::RGBA_FLOAT, 0..layout.top_len() as usize);
+        let Ok(top) = blank.filled::<Infallible>(|texels, stride| {
             for (y, row) in (0..size[1]).rev().zip(texels.chunks_exact_mut(stride)) {
                 fill(y, &mut row[..size[0] as usize]);
             }
             Ok(())
         });
-        texture.expect("filling it cannot fail")
+        Self::of(top)
     }
 
     /// A volume that is zero but for some runs along u. `fill` gets the first texel of each, and
@@ -176,12 +179,12 @@ impl Texture {
     }
 
     /// A flat picture of any bits. `fill` gets all its rows, counted along v and zeroed, and how
-    /// many texels apart they start.
+    /// many texels apart they start. It works in parallel.
     pub fn from_raw_rows(
         size: [u32; 2],
         fill: impl FnOnce(&mut [Texel], usize) -> Result<()>,
     ) -> Result<Self> {
-        Levels::filled(Layout::new(Shape::Flat, size, 1), fill).map(Self::of)
+        Levels::cleared_in_parallel(Layout::new(Shape::Flat, size, 1)).filled(fill).map(Self::of)
     }
 
     /// With the same settings. A cube's top and bottom change places.

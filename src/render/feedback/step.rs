@@ -1,7 +1,7 @@
 //! One step of a material's buffers.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Mat4;
 use rayon::prelude::*;
@@ -29,6 +29,7 @@ pub struct Clock {
     camera: View,
     light: Light,
     pub size: [usize; 2],
+    zeros: Arc<OnceLock<Texture>>,
 }
 
 /// One buffer at one step.
@@ -79,12 +80,14 @@ impl Clock {
     pub fn new(stage: &Stage, timeline: &Timeline, held_at: Option<f64>) -> Self {
         let (camera, light) =
             (stage.camera.at(0.0, 0), Light::at(&stage.light, 0.0, stage.color_space));
-        Self { timeline: timeline.clone(), held_at, camera, light, size: stage.size }
+        let (timeline, zeros) = (timeline.clone(), Arc::default());
+        Self { timeline, held_at, camera, light, size: stage.size, zeros }
     }
 
     /// What a buffer holds before its first step.
     pub fn zeros(&self) -> Texture {
-        Texture::from_rows(self.size.map(|side| side as u32), |_, _| ())
+        let make = || Texture::from_rows(self.size.map(|side| side as u32), |_, _| ());
+        self.zeros.get_or_init(make).clone()
     }
 
     /// `pictures` are the latest of all the buffers.
@@ -94,7 +97,7 @@ impl Clock {
         seconds: f64,
         pictures: &[Texture],
     ) -> Result<Inputs<'a>> {
-        let Self { ref timeline, held_at, camera, light, size } = *self;
+        let Self { ref timeline, held_at, camera, light, size, .. } = *self;
         let progress = held_at.unwrap_or((seconds - timeline.seconds(0.0)) / timeline.duration());
         let object_to_world = Mat4::IDENTITY;
         let moment = Moment { timeline, seconds, progress, object_to_world, camera, light, size };
