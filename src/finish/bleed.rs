@@ -9,8 +9,10 @@ use super::bands::band_rows;
 use super::{Bitmap, Texel};
 use crate::math::vectorized;
 
-/// Bands copy the rows next to them, so they are at least this high. It is even.
+/// Bands copy the rows next to them, so they are at least this high. It is a multiple of four.
 const LEAST_BAND: usize = 64;
+/// Above this the pyramid starts at a quarter of the size, which spares a byte for each texel.
+const HUGE_TEXELS: usize = 1 << 24;
 /// Texels grown at a time, through a buffer on the stack.
 const RUN: usize = 256;
 
@@ -18,24 +20,27 @@ const RUN: usize = 256;
 pub fn bleed<T: Texel>(pixels: &mut Bitmap<T>) {
     // The least texel is the least opaque.
     let has_clear = |run: &[T]| run.iter().copied().min().is_some_and(|least| !least.has_alpha());
-    if vectorized(
+    let has_clear = vectorized(
         #[inline(always)]
         || pixels.texels.chunks(RUN).any(has_clear),
-    ) {
-        flood(pixels, false);
+    );
+    match pixels.texels.len() {
+        _ if !has_clear => {}
+        ..=HUGE_TEXELS => flood::<T, 2>(pixels, false),
+        _ => flood::<T, 4>(pixels, false),
     }
 }
 
 /// Replaces each clear texel by its grown self, or failing that by its parent. Rows are grown
-/// twice, since keeping them would double the memory of a huge cell.
-fn flood<T: Texel>(level: &mut Bitmap<T>, keeps_alpha: bool) {
+/// twice, since keeping them would double the memory of a huge cell. A parent spans `SPAN` each way.
+fn flood<T: Texel, const SPAN: usize>(level: &mut Bitmap<T>, keeps_alpha: bool) {
     if level.size() == [1, 1] {
         return;
     }
     let [width, height] = level.size();
     let rows = band_rows(width).next_multiple_of(LEAST_BAND);
-    let mut coarse = grown_and_halved(level, rows / 2);
-    flood(&mut coarse, true);
+    let mut coarse = grown_and_shrunk::<T, SPAN>(level, rows / SPAN);
+    flood::<T, 2>(&mut coarse, true);
 
     let beside = |top: usize| [top.saturating_sub(1), (top + rows).min(height - 1)];
     let copies = (0..height).step_by(rows).map(|top| beside(top).map(|y| level.row(y).to_vec()));
@@ -50,28 +55,28 @@ fn flood<T: Texel>(level: &mut Bitmap<T>, keeps_alpha: bool) {
                     let Some(row) = rest.split_off_mut(..width) else { break };
                     grow([&above, row, rest.get(..width).unwrap_or(&last)], &mut grown);
                     above.copy_from_slice(row);
-                    fill(row, &grown, coarse.row(y / 2), keeps_alpha);
+                    fill::<T, SPAN>(row, &grown, coarse.row(y / SPAN), keeps_alpha);
                 }
             },
         );
     });
 }
 
-/// Each texel is the most opaque of four grown ones.
-fn grown_and_halved<T: Texel>(level: &Bitmap<T>, band: usize) -> Bitmap<T> {
-    let mut coarse = Bitmap::<T>::zeroed(level.size().map(|side| side.div_ceil(2)));
+/// Each texel is the most opaque of the grown ones that it spans.
+fn grown_and_shrunk<T: Texel, const SPAN: usize>(level: &Bitmap<T>, band: usize) -> Bitmap<T> {
+    let mut coarse = Bitmap::<T>::zeroed(level.size().map(|side| side.div_ceil(SPAN)));
     let (width, last) = (coarse.width, level.height - 1);
     coarse.texels.par_chunks_mut(band * width).enumerate().for_each(|(nth, rows)| {
-        let mut grown = vec![T::default(); 2 * width];
+        let mut grown = vec![T::default(); SPAN * width];
         vectorized(
             #[inline(always)]
             || {
                 for (y, out) in (nth * band..).zip(rows.chunks_exact_mut(width)) {
-                    for y in 2 * y..=last.min(2 * y + 1) {
+                    for y in SPAN * y..level.height.min(SPAN * (y + 1)) {
                         let [above, below] = [y.saturating_sub(1), last.min(y + 1)];
                         grow([level.row(above), level.row(y), level.row(below)], &mut grown);
-                        for (out, &[left, right]) in out.iter_mut().zip(grown.as_chunks().0) {
-                            *out = left.max(right).max(*out);
+                        for (out, span) in out.iter_mut().zip(grown.as_chunks::<SPAN>().0) {
+                            *out = span.iter().copied().fold(*out, T::max);
                         }
                     }
                 }
@@ -82,15 +87,16 @@ fn grown_and_halved<T: Texel>(level: &Bitmap<T>, band: usize) -> Bitmap<T> {
 }
 
 #[inline(always)]
-fn fill<T: Texel>(row: &mut [T], grown: &[T], parents: &[T], keeps_alpha: bool) {
-    let (pairs, odd) = row.as_chunks_mut::<2>();
-    let sources = grown.as_chunks::<2>().0.iter().zip(parents);
-    for (own, (grown, &parent)) in pairs.iter_mut().zip(sources) {
-        let left = first_with_alpha([own[0], grown[0], parent], keeps_alpha);
-        *own = [left, first_with_alpha([own[1], grown[1], parent], keeps_alpha)];
+fn fill<T: Texel, const SPAN: usize>(row: &mut [T], grown: &[T], parents: &[T], keeps_alpha: bool) {
+    let ((spans, rest), (grown, grown_rest)) =
+        (row.as_chunks_mut::<SPAN>(), grown.as_chunks::<SPAN>());
+    for (own, (grown, &parent)) in spans.iter_mut().zip(grown.iter().zip(parents)) {
+        for at in 0..SPAN {
+            own[at] = first_with_alpha([own[at], grown[at], parent], keeps_alpha);
+        }
     }
-    if let ([own], [.., grown], [.., parent]) = (odd, grown, parents) {
-        *own = first_with_alpha([*own, *grown, *parent], keeps_alpha);
+    for (own, &grown) in rest.iter_mut().zip(grown_rest) {
+        *own = first_with_alpha([*own, grown, parents[spans.len()]], keeps_alpha);
     }
 }
 
@@ -130,11 +136,13 @@ mod tests {
     fn one_texel_colours_a_picture_of_any_shape() {
         for size in [[1, 1], [1, 9], [2, 3], [37, 1], [41, 70]] {
             for at in [0, size[0] * size[1] / 2, size[0] * size[1] - 1] {
-                let mut pixels = Bitmap::filled(size, Rgba8(0));
-                pixels.texels[at] = Rgba8(0x0112_3456);
-                bleed(&mut pixels);
-                assert_eq!(pixels.texels.remove(at), Rgba8(0x0112_3456));
-                assert!(pixels.texels.iter().all(|texel| texel.0 == 0x12_3456), "{size:?}");
+                for spread in [bleed, |pixels: &mut _| flood::<_, 4>(pixels, false)] {
+                    let mut pixels = Bitmap::filled(size, Rgba8(0));
+                    pixels.texels[at] = Rgba8(0x0112_3456);
+                    spread(&mut pixels);
+                    assert_eq!(pixels.texels.remove(at), Rgba8(0x0112_3456));
+                    assert!(pixels.texels.iter().all(|texel| texel.0 == 0x12_3456), "{size:?}");
+                }
             }
         }
     }
