@@ -172,7 +172,7 @@ impl PngFile {
     pub fn image(&mut self, bands: &[PngBand], mut write: impl FnMut(&mut Self, &[&[u8]])) {
         let strips: Vec<&Strip> = bands.iter().flat_map(|band| &band.strips).collect();
         let merged = Strip::merged(&strips);
-        let strips = merged.as_ref().map_or(strips, |it| vec![it]);
+        let strips = merged.as_ref().map_or(strips, |it| it.iter().collect());
         deflate::stream(&strips, |parts| write(self, &parts));
     }
 

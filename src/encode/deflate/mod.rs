@@ -11,6 +11,7 @@ mod huffman;
 mod matcher;
 mod symbols;
 
+use rayon::prelude::*;
 use zlib_rs::adler32::{adler32, adler32_combine};
 use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush};
 
@@ -18,9 +19,11 @@ const ZLIB_HEADER: [u8; 2] = [0x78, 0x5E];
 const EMPTY_LAST_BLOCK: [u8; 2] = [0x03, 0x00];
 /// Data that shrinks more than this many times is nearly all long matches.
 const PLAIN_RATIO: usize = 64;
+/// Enough that a fresh start costs little, and few enough that a huge picture is parallel work.
+const STRIPS_IN_MERGE: usize = 32;
 
 /// Part of a zlib stream. It ends on a byte boundary and refers to nothing before it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Strip {
     deflated: Vec<u8>,
     checksum: u32,
@@ -39,14 +42,26 @@ impl Strip {
         self.deflated.len()
     }
 
-    /// Very plain strips as one, if that is smaller. Their headers and the length of each match
+    /// Very plain strips as fewer. Their headers and the length of each match
     /// then count for much, and zlib's search, which is slow on other data, is quick.
-    pub fn merged(strips: &[&Self]) -> Option<Self> {
-        let length = strips.iter().map(|strip| strip.length).sum();
+    pub fn merged(strips: &[&Self]) -> Option<Vec<Self>> {
+        let length: usize = strips.iter().map(|strip| strip.length).sum();
         let bytes: usize = strips.iter().map(|strip| strip.bytes()).sum();
         if bytes * PLAIN_RATIO > length {
             return None;
         }
+        let groups = strips.par_chunks(STRIPS_IN_MERGE).with_max_len(1);
+        let merged = groups.map(|group| match Self::joined(group) {
+            Some(joined) => vec![joined],
+            None => group.iter().copied().cloned().collect(),
+        });
+        Some(merged.flatten_iter().collect())
+    }
+
+    /// Them as one, if that is smaller.
+    fn joined(strips: &[&Self]) -> Option<Self> {
+        let length = strips.iter().map(|strip| strip.length).sum();
+        let bytes: usize = strips.iter().map(|strip| strip.bytes()).sum();
         let (mut zlib, mut deflated) = (Deflate::new(7, false, 15), vec![0; bytes]);
         for (nth, strip) in (1..).zip(strips) {
             let mut rows = vec![0; strip.length];
@@ -85,7 +100,9 @@ mod tests {
     fn round_trip(rows: &[u8], row_bytes: usize) -> usize {
         let strip = Strip::new(rows, row_bytes, 0);
         let merged = Strip::merged(&[&strip, &strip]);
-        for strips in [vec![&strip, &strip]].into_iter().chain(merged.iter().map(|it| vec![it])) {
+        for strips in
+            [vec![&strip, &strip]].into_iter().chain(merged.iter().map(|it| it.iter().collect()))
+        {
             let (mut zlib, mut room) = (Vec::new(), vec![0; 2 * rows.len()]);
             stream(&strips, |parts| zlib.extend(parts.concat()));
             let (inflated, status) =
