@@ -1,6 +1,7 @@
 //! Vectors as the texels of a map.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
@@ -51,20 +52,32 @@ impl<'a> MotionMap<'a> {
         }
         let mut scale = maps.iter().map(Self::longest).fold(LEAST_SCALE, f32::max);
         let mut rounds = if settings.half_size { HALF_SIZE_ROUNDS } else { 1 };
+        // The scale is tried on one clip's interval first, which spares playing them all each time.
+        let (mut clip, mut interval) = (0, 0);
         while rounds > 0 {
             maps.iter_mut().for_each(|map| map.scale = scale);
-            let played = maps.iter().map(|map| map.play(tile)).collect::<Result<Vec<_>>>()?;
-            let harm = played.iter().map(|(_, harm)| *harm).fold(0.0, f32::max);
-            if harm > 1.0 && scale > LEAST_SCALE {
+            let is_harmful = |harm: f32| harm > 1.0 && scale > LEAST_SCALE;
+            let harm = maps[clip].play(tile, interval..interval + 1)?.1[0];
+            if is_harmful(harm) {
                 // Finer levels, at the price of the longest vectors. The harm goes by the square.
                 scale = (scale * 0.9 / harm.sqrt()).max(LEAST_SCALE);
-            } else {
-                let mut has_lowered = false;
-                for (map, (costs, _)) in maps.iter_mut().zip(&played) {
-                    has_lowered |= map.gains.lower(costs);
-                }
-                rounds = if has_lowered { rounds - 1 } else { 0 };
+                continue;
             }
+            let played = maps.iter().map(|map| map.play(tile, 0..footage.frames));
+            let played = played.collect::<Result<Vec<_>>>()?;
+            let places =
+                (0..maps.len()).flat_map(|clip| (0..footage.frames).map(move |at| (clip, at)));
+            let harm = |&(clip, interval): &(usize, usize)| played[clip].1[interval];
+            let harmed = places.filter(|place| is_harmful(harm(place)));
+            if let Some(worst) = harmed.max_by(|a, b| harm(a).total_cmp(&harm(b))) {
+                (clip, interval) = worst;
+                continue;
+            }
+            let mut has_lowered = false;
+            for (map, (costs, _)) in maps.iter_mut().zip(&played) {
+                has_lowered |= map.gains.lower(costs);
+            }
+            rounds = if has_lowered { rounds - 1 } else { 0 };
         }
         Ok(maps)
     }
@@ -81,8 +94,8 @@ impl<'a> MotionMap<'a> {
         (0..self.motion.fields.len()).into_par_iter().map(longest).reduce(|| LEAST_SCALE, f32::max)
     }
 
-    /// Each interval's costs by tile, and the most harm that the stored zero does to any.
-    fn play(&self, tile: usize) -> Result<(Vec<Vec<Costs>>, f32)> {
+    /// For each interval: its costs by tile, and the most harm that the stored zero does to any.
+    fn play(&self, tile: usize, intervals: Range<usize>) -> Result<(Vec<Vec<Costs>>, Vec<f32>)> {
         let Footage { frames, cell, .. } = self.motion.footage;
         let as_played = |field: &Field, gain| match self.settings.bits {
             16 => self.as_played::<Rgba16>(field, gain),
@@ -94,11 +107,13 @@ impl<'a> MotionMap<'a> {
             let choices = moving.map(|gain| as_played(&field, gain));
             (self.motion.picture(index % frames, self.cell), choices)
         };
-        let (mut all, mut most_harm, mut ends) = (Vec::new(), 0.0, vec![end(0)]);
+        let (mut all, mut ends) = (Vec::new(), vec![end(intervals.start)]);
         let at_once = (PIXELS_IN_FLIGHT / (cell[0] * cell[1])).max(1);
-        for first in (0..frames).step_by(at_once) {
+        for first in intervals.clone().step_by(at_once) {
             ends.drain(..ends.len() - 1);
-            ends.par_extend((first + 1..=frames.min(first + at_once)).into_par_iter().map(end));
+            ends.par_extend(
+                (first + 1..=intervals.end.min(first + at_once)).into_par_iter().map(end),
+            );
             let interval = |(nth, pair): (usize, &[End])| -> Result<_> {
                 let playback = Playback {
                     pictures: [&pair[0].0, &pair[1].0],
@@ -111,13 +126,9 @@ impl<'a> MotionMap<'a> {
                 let harms = tiles.iter().map(|moments| harm_of_stored_zero(moments));
                 Ok((Costs::guarded(&tiles), harms.fold(0.0, f32::max)))
             };
-            for played in ends.par_windows(2).enumerate().map(interval).collect::<Vec<_>>() {
-                let (costs, harm) = played?;
-                all.push(costs);
-                most_harm = harm.max(most_harm);
-            }
+            all.par_extend(ends.par_windows(2).enumerate().map(interval));
         }
-        Ok((all, most_harm))
+        all.into_iter().collect()
     }
 
     pub fn cell_size(&self) -> [usize; 2] {
