@@ -269,6 +269,8 @@ fn instruction(op: Op) -> Id {
         Op::Ceil => Id::Frintp_v,
         Op::Trunc => Id::Frintz_v,
         Op::Round => Id::Frintn_v,
+        Op::Lesser => Id::Fmin_v,
+        Op::Greater => Id::Fmax_v,
         Op::Less => Id::Fcmgt_v,
         Op::LessEqual => Id::Fcmge_v,
         Op::Equal => Id::Fcmeq_v,

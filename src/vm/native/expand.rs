@@ -125,7 +125,10 @@ impl Symbolic for Traced<'_, '_> {
             // The instructions heed more of the count than its low five bits.
             return Self::primitive(op, [a, b.and(31), a]);
         }
-        if a.recorder.borrow().compounds.contains(&op) {
+        // No two zeros can meet, and a NaN goes through, so every CPU has one instruction for it.
+        let is_bound = matches!(op, Op::Lesser | Op::Greater)
+            && a.as_constant().is_some_and(|bound| bound.float().abs() > 0.0);
+        if is_bound || a.recorder.borrow().compounds.contains(&op) {
             return Self::primitive(op, args);
         }
         let spelled_out = match op {

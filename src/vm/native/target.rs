@@ -45,7 +45,8 @@ pub struct VectorUnit {
 
 #[derive(Clone, Copy)]
 pub enum Primitive {
-    /// A shift's count is below 32.
+    /// A shift's count is below 32. Where [`Target::rewrite`] takes `Lesser` and `Greater`, those
+    /// that are left have a first operand that is neither zero nor NaN.
     Op(Op),
     /// By a count from 1 to 31.
     Shift(Op, u32),
