@@ -83,16 +83,12 @@ impl Field {
 
     /// The longest part in a row, along one axis.
     pub fn longest(&self, axis: usize, y: usize) -> f32 {
-        // Sizes are ordered as their bits are, and the greatest integer is quick to find.
-        f32::from_bits(vectorized(
-            #[inline(always)]
-            || self.row(axis, y).iter().fold(0, |most, part| most.max(part.abs().to_bits())),
-        ))
+        longest(self.row(axis, y))
     }
 
     /// The same along either axis.
     pub fn reach(&self, y: usize) -> f32 {
-        self.longest(0, y).max(self.longest(1, y))
+        longest(&self.parts[2 * y * self.size[0]..][..2 * self.size[0]])
     }
 
     /// The same movement for a picture of twice the size.
@@ -138,6 +134,14 @@ impl Field {
             },
         )
     }
+}
+
+fn longest(parts: &[f32]) -> f32 {
+    // Sizes are ordered as their bits are, and the greatest integer is quick to find.
+    f32::from_bits(vectorized(
+        #[inline(always)]
+        || parts.iter().fold(0, |most, part| most.max(part.abs().to_bits())),
+    ))
 }
 
 /// The pixels between this one and the nearer end.

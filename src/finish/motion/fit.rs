@@ -41,9 +41,10 @@ pub fn fit(keys: &[Key]) -> Vec<Field> {
     let halved = if is_small { None } else { halved(keys) };
     let mut coarse = Fit::follow(halved.as_deref().unwrap_or(keys), HALF_SIZE_STEPS[0]);
     coarse.restart_where_still_is_better();
-    let mut fit = coarse.enlarged(keys);
+    let followed = coarse.fields.clone();
     coarse.improve(Goal::Blend, HALF_SIZE_STEPS[1]);
-    fit.keep_only_slides(coarse.enlarged(keys).fields);
+    let mut fit = Fit::new(keys, followed);
+    fit.keep_only_slides(&coarse.fields);
     fit.improve(Goal::Blend, 1);
     for _ in 0..if is_small { REWEIGHED_STEPS } else { 0 } {
         if !fit.reweigh() {
@@ -59,6 +60,11 @@ fn halved(keys: &[Key]) -> Option<Vec<Key>> {
     has_room.then(|| keys.par_iter().map(Key::halved).collect())
 }
 
+/// `size` is the field's own, or twice that.
+fn enlarged(field: &Field, size: [usize; 2]) -> Field {
+    if size == field.size { field.clone() } else { field.doubled(size) }
+}
+
 impl<'a> Fit<'a> {
     /// At first only the fitted truths count.
     fn new(keys: &'a [Key], fields: Vec<Field>) -> Self {
@@ -72,33 +78,33 @@ impl<'a> Fit<'a> {
     fn follow(keys: &'a [Key], steps: usize) -> Self {
         let size = keys[0].picture.size();
         let mut fit = match halved(keys) {
-            Some(halved) => Fit::follow(&halved, COARSE_STEPS).enlarged(keys),
+            Some(halved) => {
+                let coarse = Fit::follow(&halved, COARSE_STEPS).fields;
+                Self::new(keys, coarse.par_iter().map(|field| enlarged(field, size)).collect())
+            }
             None => Self::new(keys, vec![Field::still(size); keys.len()]),
         };
         fit.improve(Goal::Follow, steps);
         fit
     }
 
-    /// `keys` are its own, or twice their size.
-    fn enlarged<'k>(&self, keys: &'k [Key]) -> Fit<'k> {
-        let size = keys[0].picture.size();
-        let pixel = [if size == self.size { 1.0 } else { 0.5 }; 2];
-        let fields = self.fields.par_iter().map(|field| field.resampled(size, [0.0; 2], pixel));
-        Fit::new(keys, fields.collect())
-    }
-
     /// Where the picture only slides, its real motion is exact, while a blend at half size strays
     /// towards reads that blur less. Everywhere else, that blend is the better start.
-    fn keep_only_slides(&mut self, blended: Vec<Field>) {
+    /// Both may be at half size still, and are enlarged one at a time to spare memory.
+    fn keep_only_slides(&mut self, blended: &[Field]) {
         let solver = Solver::new(Goal::Follow);
-        let choose = |(index, blended): (usize, Field)| {
-            solver.improve_or(
-                &self.fields[index],
-                &self.problem(index, Goal::Follow),
-                Some(&blended),
-            )
+        let choose = |(index, blended): (usize, &Field)| {
+            let mut problem = self.problem(index, Goal::Follow);
+            // The picture halfway tells as much of a slide as all three do.
+            for Interval { truths, weights, .. } in &mut problem.intervals {
+                *truths = truths.get(1..2).unwrap_or_default();
+                *weights = weights.get(1..2).unwrap_or_default();
+            }
+            let [followed, blended] =
+                [&self.fields[index], blended].map(|it| enlarged(it, self.size));
+            solver.improve_or(&followed, &problem, Some(&blended))
         };
-        self.fields = blended.into_par_iter().enumerate().map(choose).collect();
+        self.fields = blended.par_iter().with_max_len(1).enumerate().map(choose).collect();
     }
 
     /// Fine detail that stands still is lost at the coarse levels, and takes on the motion round it.
@@ -155,8 +161,8 @@ impl<'a> Fit<'a> {
         // Even frames, then odd ones: each sees its neighbours' newest vectors, whatever the threads.
         for parity in (0..2 * steps).map(|step| step % 2) {
             let improve = |index| solver.improve(&self.fields[index], &self.problem(index, goal));
-            let improved: Vec<_> =
-                (parity..self.keys.len()).into_par_iter().step_by(2).map(improve).collect();
+            let indices = (parity..self.keys.len()).into_par_iter().step_by(2);
+            let improved: Vec<_> = indices.with_max_len(1).map(improve).collect();
             for (field, improved) in self.fields.iter_mut().skip(parity).step_by(2).zip(improved) {
                 *field = improved;
             }

@@ -126,7 +126,7 @@ impl<'a> MotionMap<'a> {
                 let harms = tiles.iter().map(|moments| harm_of_stored_zero(moments));
                 Ok((Costs::guarded(&tiles), harms.fold(0.0, f32::max)))
             };
-            all.par_extend(ends.par_windows(2).enumerate().map(interval));
+            all.par_extend(ends.par_windows(2).with_max_len(1).enumerate().map(interval));
         }
         all.into_iter().collect()
     }
