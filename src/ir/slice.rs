@@ -217,4 +217,17 @@ mod tests {
         let listing = graph.finish().slice(&[output], &|_| false).to_string();
         assert_eq!(listing, "%1 = sin in0\n%3 = add %1 %1\n%6 = mul %3 0.25\n");
     }
+
+    #[test]
+    fn a_fraction_shares_its_floor_and_a_settled_choice_is_not_made_again() {
+        let graph = Graph::default();
+        let [x, outer, inner] = [0, 1, 2].map(|index| graph.input(index));
+        let chosen = outer.select(x.frac(), x.neg());
+        let output = outer.and(inner).select(chosen, x.floor()).id;
+        let listing = graph.finish().slice(&[output], &|_| false).to_string();
+        assert_eq!(
+            listing,
+            "%3 = floor in0\n%4 = sub in0 %3\n%7 = and in1 in2\n%8 = select %7 %4 %3\n"
+        );
+    }
 }

@@ -288,8 +288,13 @@ impl Author {
     }
 
     fn condition(&mut self) -> Value {
-        let args = [self.leaf(), self.leaf()];
-        let condition = self.builder.op(self.random.choose(&[Op::Less, Op::LessEqual]), &args);
+        let (ops, args): (&[Op], _) = match self.random.below(8) {
+            0 => (&[Op::And, Op::AndNot, Op::Or], [self.condition(), self.condition()]),
+            // There are few of these, so one mask often settles another.
+            kind @ 1..=2 => (&[Op::Less], [0, kind as u32].map(|at| self.builder.input(at))),
+            _ => (&[Op::Less, Op::LessEqual], [self.leaf(), self.leaf()]),
+        };
+        let condition = self.builder.op(self.random.choose(ops), &args);
         if self.random.below(3) == 0 { self.builder.op(Op::Not, &[condition]) } else { condition }
     }
 

@@ -148,6 +148,26 @@ fn shared_edges_are_drawn_exactly_once() {
 }
 
 #[test]
+fn two_triangles_on_the_corners_draw_the_same_whether_or_not_a_varying_is_read() {
+    let corners = vec![[-0.5, -0.5, 0.0], [0.5, -0.5, 0.0], [-0.5, 0.5, 0.0], [0.5, 0.5, 0.0]];
+    let triangles = [[0, 1, 2], [1, 3, 2], [1, 2, 3], [0, 1, 3], [0, 3, 2], [0, 3, 3]];
+    for cull in [Cull::Off, Cull::Back] {
+        let passes = ["1", "1 + uv.x"].map(|blue| {
+            let body = format!("return float4(pixel.x + 64 * pixel.y, 2 + facing, {blue}, 1);");
+            [pass(&body, RenderState { cull, ..counting() })]
+        });
+        for pair in triangles.into_iter().flat_map(|a| triangles.map(|b| vec![a, b])) {
+            for [width, height] in [[7, 5], [41, 19]] {
+                let [plain, varying] = passes.each_ref().map(|passes| {
+                    draw(passes, mesh(corners.clone(), pair.clone()), target(width, height, 1))
+                });
+                assert!(plain == varying, "{pair:?} at {width}x{height}, {cull:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn clipped_edges_are_drawn_exactly_once_too() {
     let magnified = [pass_at("float4(p.xy * 40 + 0.3, 0, 1)", "return 1;", counting())];
     let frame = draw(&magnified, ragged_sheet(5, 64.0), target(48, 48, 1));
