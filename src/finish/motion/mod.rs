@@ -43,6 +43,8 @@ const MAX_CELL_PIXELS: usize = 1 << 17;
 const MAX_CLIP_PIXELS: usize = 1 << 24;
 /// A clip with more is halved at least once. Its frames are then close, or its cells large.
 const MAX_UNHALVED_PIXELS: usize = 1 << 20;
+/// A clip with more is judged only at the [`checks`]. What passes them seldom loses where it was fitted.
+const MAX_REPLAYED_PIXELS: usize = 1 << 19;
 
 /// The true picture at any point of playback, counted in frames.
 pub type Draw<'a> = Box<dyn Fn(f64) -> Result<Frame> + Sync + 'a>;
@@ -173,19 +175,22 @@ impl Motion<'_> {
         Cow::Owned(Picture::new(self.framed(pixels, cell)))
     }
 
-    /// The true pictures on the way from it, likewise.
+    /// The true pictures on the way from it that the vectors are judged by, likewise.
     fn truths(&self, index: usize, cell: Rect) -> Result<Cow<'_, [Truth]>> {
+        let Footage { frames, cell: [width, height], halvings, .. } = self.footage;
         let kept = &self.keys[index].truths;
-        if self.is_as_fitted(cell) || kept.is_empty() {
-            return Ok(Cow::Borrowed(kept));
-        }
-        let truths = match self.footage.halvings {
-            0 => kept.clone(),
-            _ => self.footage.truths(index, checks(index).into_iter(), &self.draw)?,
+        let truths = match halvings {
+            _ if kept.is_empty() => return Ok(Cow::Borrowed(kept)),
+            0 if frames * width * height <= MAX_REPLAYED_PIXELS => Cow::Borrowed(&kept[..]),
+            0 => Cow::Borrowed(&kept[FITTED.len()..]),
+            _ => self.footage.truths(index, checks(index).into_iter(), &self.draw)?.into(),
         };
+        if self.is_as_fitted(cell) {
+            return Ok(truths);
+        }
         let framed =
             |it: Truth| Truth { picture: self.framed(Patch::whole(it.picture), cell), ..it };
-        Ok(truths.into_iter().map(framed).collect())
+        Ok(truths.into_owned().into_iter().map(framed).collect())
     }
 }
 
