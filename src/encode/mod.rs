@@ -8,6 +8,7 @@ mod deflate;
 mod exr;
 mod gif;
 mod png;
+mod png_filter;
 mod texture;
 mod tga;
 

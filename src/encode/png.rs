@@ -1,28 +1,15 @@
 //! PNG, as strips of rows that are filtered and deflated in parallel.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::Pixels;
 use super::deflate::{self, Strip};
-use crate::math::vectorized;
+use super::png_filter::filtered;
 
 /// Raw bytes in a strip, rounded up to whole rows. A strip and its filtered copy stay in cache.
 const STRIP_BYTES: usize = 256 * 1024;
-
-/// One row in so many is compressed both ways, to choose a band's filter.
-const SAMPLED_ROWS: usize = 32;
-
-/// What a byte is predicted from, by PNG's numbers.
-#[derive(Clone, Copy)]
-enum Filter {
-    Sub = 1,
-    /// Best on smooth gradients, where what it leaves repeats along the row.
-    Up = 2,
-    Paeth = 4,
-}
 
 /// A channel value that PNG can hold: `u8` or `u16`.
 pub trait Sample: bytemuck::Pod + Sync {
@@ -65,85 +52,16 @@ impl PngBand {
     pub fn new<T: Sample>(pixels: Pixels<T>) -> Self {
         let Pixels { width, height, rgba } = pixels;
         let row_bytes = width * size_of::<[T; 4]>();
-        let strip = |rows: Range<usize>, filter| {
-            let first = rows.start.saturating_sub(1);
-            let bytes = T::big_endian(&rgba[first * width..rows.end.min(height) * width]);
-            let (above, rows) = bytes.split_at((rows.start - first) * row_bytes);
-            Strip::new(
-                &filtered(above, rows, row_bytes, size_of::<[T; 4]>(), filter),
-                row_bytes + 1,
-                0,
-            )
-        };
-        let sample = |filter| strip(height / 3..height / 3 + height / SAMPLED_ROWS, filter).bytes();
-        let is_smooth = height >= 2 * SAMPLED_ROWS && {
-            let (up, paeth) = rayon::join(|| sample(Filter::Up), || sample(Filter::Paeth));
-            20 * up < 19 * paeth
-        };
-        let filter = if is_smooth { Filter::Up } else { Filter::Paeth };
         let rows = STRIP_BYTES.div_ceil(row_bytes);
-        let tops = (0..height).into_par_iter().step_by(rows).with_max_len(1);
-        let strips = tops.map(|top| strip(top..top + rows, filter)).collect();
+        let strip = |top: usize| {
+            let first = top.saturating_sub(1);
+            let bytes = T::big_endian(&rgba[first * width..height.min(top + rows) * width]);
+            let (above, rows) = bytes.split_at((top - first) * row_bytes);
+            Strip::new(&filtered(above, rows, row_bytes, size_of::<[T; 4]>()), row_bytes + 1, 0)
+        };
+        let strips = (0..height).into_par_iter().step_by(rows).with_max_len(1).map(strip).collect();
         Self { width, height, bits: 8 * size_of::<T>() as u8, strips }
     }
-}
-
-/// `above` is the row before them, or empty.
-fn filtered<'a>(
-    mut above: &'a [u8],
-    rows: &'a [u8],
-    row_bytes: usize,
-    pixel_bytes: usize,
-    filter: Filter,
-) -> Vec<u8> {
-    let mut filtered = vec![0; rows.len() + rows.len() / row_bytes];
-    for (row, out) in rows.chunks_exact(row_bytes).zip(filtered.chunks_exact_mut(row_bytes + 1)) {
-        let filter = if above.is_empty() { Filter::Sub } else { filter };
-        out[0] = filter as u8;
-        vectorized(
-            #[inline(always)]
-            || match filter {
-                Filter::Sub => {
-                    out[1..][..pixel_bytes].copy_from_slice(&row[..pixel_bytes]);
-                    subtract(&row[pixel_bytes..], row, &mut out[1 + pixel_bytes..]);
-                }
-                Filter::Up => subtract(row, above, &mut out[1..]),
-                Filter::Paeth => paeth_row(row, above, pixel_bytes, &mut out[1..]),
-            },
-        );
-        above = row;
-    }
-    filtered
-}
-
-#[inline(always)]
-fn subtract(values: &[u8], predicted: &[u8], out: &mut [u8]) {
-    for ((out, value), predicted) in out.iter_mut().zip(values).zip(predicted) {
-        *out = value.wrapping_sub(*predicted);
-    }
-}
-
-#[inline(always)]
-fn paeth_row(row: &[u8], above: &[u8], pixel_bytes: usize, out: &mut [u8]) {
-    let (first, rest) = out.split_at_mut(pixel_bytes);
-    subtract(row, above, first);
-    let n = rest.len();
-    let (value, up) = (&row[pixel_bytes..][..n], &above[pixel_bytes..][..n]);
-    let (left, corner) = (&row[..n], &above[..n]);
-    for i in 0..n {
-        rest[i] = value[i].wrapping_sub(paeth(left[i], up[i], corner[i]));
-    }
-}
-
-/// PNG's predictor, without leaving 8 bits.
-#[inline(always)]
-fn paeth(left: u8, up: u8, corner: u8) -> u8 {
-    let (from_left, from_up) = (up.abs_diff(corner), left.abs_diff(corner));
-    // Slopes of one sign add up, and then the corner is the farthest of the three.
-    let from_corner =
-        if (up < corner) == (left < corner) { u8::MAX } else { from_left.abs_diff(from_up) };
-    let up_or_corner = if from_up <= from_corner { up } else { corner };
-    if from_left <= from_up.min(from_corner) { left } else { up_or_corner }
 }
 
 /// A PNG or APNG file, chunk by chunk.

@@ -56,6 +56,39 @@ fn png_keeps_every_value_at_any_size() {
     }
 }
 
+/// The `png` crate, set like this, filters and deflates as Pillow and libpng do.
+#[test]
+fn a_png_of_any_kind_of_picture_is_within_a_tenth_of_zlibs_size() {
+    const SIDE: usize = 384;
+    fn noise(x: usize, y: usize) -> [u8; 4] {
+        let hash = blake3::hash(&(y * SIDE + x).to_le_bytes());
+        let [red, green, blue, ..] = *hash.as_bytes();
+        [red, green, blue, 255]
+    }
+    let grey = |level: u8| [level, level, level, 255];
+    let radius = |x: usize, y: usize| (x.abs_diff(190).pow(2) + y.abs_diff(170).pow(2)).isqrt();
+    let kinds: [(&str, &dyn Fn(usize, usize) -> [u8; 4]); 7] = [
+        ("empty", &|_, _| [0; 4]),
+        ("smooth", &|x, y| [(x * x / 600) as u8, (x * y / 600) as u8, radius(x, y) as u8, 255]),
+        ("grey noise", &|x, y| grey(noise(x, y)[0])),
+        ("tiled noise", &|x, y| noise(x % 96, y)),
+        ("blocks", &|x, y| noise(x / 8, y / 8)),
+        ("rings", &|x, y| noise(radius(x, y) / 5 % 4, 0)),
+        ("stars", &|x, y| Some(noise(x, y)).filter(|star| star[0] < 4).unwrap_or_default()),
+    ];
+    for (kind, pixel) in kinds {
+        let rgba: Vec<_> = (0..SIDE * SIDE).map(|at| pixel(at % SIDE, at / SIDE)).collect();
+        let mut theirs = Vec::new();
+        let mut encoder = png::Encoder::new(&mut theirs, SIDE as u32, SIDE as u32);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_deflate_compression(png::DeflateCompression::Level(6));
+        encoder.set_filter(png::Filter::Adaptive);
+        encoder.write_header().unwrap().write_image_data(rgba.as_flattened()).unwrap();
+        let (ours, theirs) = (encode::png(view(&rgba, SIDE)).len(), theirs.len());
+        assert!(10 * ours <= 11 * theirs, "{kind}: {ours} bytes against {theirs}");
+    }
+}
+
 #[test]
 fn sixteen_bit_png_keeps_every_value() {
     let widen = |pixel: &[u8; 4]| pixel.map(|value| u16::from_be_bytes([value, pixel[0] ^ 0x5A]));

@@ -5,8 +5,10 @@
 //! looks once a pixel and weighs each match, which is several times faster than zlib at the same
 //! size. It is all integer code, with one path for every CPU.
 //!
-//! [`matcher`] turns bytes into [`symbols`], which [`huffman`] codes as one block.
+//! [`matcher`] turns bytes and their [`candidates`] into [`symbols`], which [`huffman`] codes as one
+//! block.
 
+mod candidates;
 mod huffman;
 mod matcher;
 mod symbols;
@@ -18,7 +20,9 @@ use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush};
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5E];
 const EMPTY_LAST_BLOCK: [u8; 2] = [0x03, 0x00];
 /// Data that shrinks more than this many times is nearly all long matches.
-const PLAIN_RATIO: usize = 64;
+const PLAIN_RATIO: usize = 128;
+/// So little is soon compressed again, however plain it is.
+const FEW_BYTES: usize = 4 * 1024;
 /// Enough that a fresh start costs little, and few enough that a huge picture is parallel work.
 const STRIPS_IN_MERGE: usize = 32;
 
@@ -42,12 +46,12 @@ impl Strip {
         self.deflated.len()
     }
 
-    /// Very plain strips as fewer. Their headers and the length of each match
-    /// then count for much, and zlib's search, which is slow on other data, is quick.
+    /// Very plain or very small strips as fewer. Their headers and the length of each match then
+    /// count for much, and zlib's search, which is slow on other data, is quick.
     pub fn merged(strips: &[&Self]) -> Option<Vec<Self>> {
         let length: usize = strips.iter().map(|strip| strip.length).sum();
         let bytes: usize = strips.iter().map(|strip| strip.bytes()).sum();
-        if bytes * PLAIN_RATIO > length {
+        if bytes * PLAIN_RATIO > length && bytes > FEW_BYTES {
             return None;
         }
         let groups = strips.par_chunks(STRIPS_IN_MERGE).with_max_len(1);
@@ -62,7 +66,7 @@ impl Strip {
     fn joined(strips: &[&Self]) -> Option<Self> {
         let length = strips.iter().map(|strip| strip.length).sum();
         let bytes: usize = strips.iter().map(|strip| strip.bytes()).sum();
-        let (mut zlib, mut deflated) = (Deflate::new(7, false, 15), vec![0; bytes]);
+        let (mut zlib, mut deflated) = (Deflate::new(6, false, 15), vec![0; bytes]);
         for (nth, strip) in (1..).zip(strips) {
             let mut rows = vec![0; strip.length];
             let mut inflater = Inflate::new(false, 15);
