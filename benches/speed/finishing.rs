@@ -56,8 +56,14 @@ fn look(name: &str, keys: &str) {
 fn motion(frame: &Frame) -> Duration {
     const FRAMES: usize = 4;
     let footage = Footage::new(FRAMES, true, [frame.width; 2], 0, true);
-    let draw = || -> Draw { Box::new(|at| Ok(blob(frame.width, at as f32 / 16.0))) };
-    let key = |index| footage.key(index, &draw()(index as f64).unwrap(), &draw()).unwrap();
+    let at = |index: f64| blob(frame.width, index as f32 / 16.0);
+    let draw = || -> Draw {
+        Box::new(|index, take| {
+            take(&at(index));
+            Ok(())
+        })
+    };
+    let key = |index| footage.key(index, &at(index as f64), &draw()).unwrap();
     let keys: Vec<_> = (0..FRAMES).map(key).collect();
     best(&keys, |keys| footage.fit(std::mem::take(keys), draw())) / FRAMES as u32
 }

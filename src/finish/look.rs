@@ -55,9 +55,9 @@ impl Look {
         self.apply_from_row(0, frame, progress);
     }
 
-    /// Whether no pixel depends on its neighbours, so that a strip can be finished alone.
+    /// Whether a strip can be finished alone. Glow, outlines and dithering need the whole.
     pub fn is_pointwise(&self) -> bool {
-        self.halo.is_none() && self.grade.reach() == 0.0
+        self.halo.is_none() && self.palette.is_none() && self.grade.reach() == 0.0
     }
 
     pub fn apply_from_row(&self, top: usize, frame: &mut Frame, progress: f64) {

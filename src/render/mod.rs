@@ -164,8 +164,8 @@ impl Clip {
             && !self.grabs()
     }
 
-    pub fn strip(&self, index: usize, strip: Strip) -> Result<Drawn> {
-        self.exposed(index as f64, Landing { strip: Some(strip), ..self.canvas.landing() })
+    pub fn strip(&self, index: f64, strip: Strip) -> Result<Drawn> {
+        self.exposed(index, Landing { strip: Some(strip), ..self.canvas.landing() })
     }
 
     /// The picture after so many seconds of playback. An `endless` one is never wrapped or held.

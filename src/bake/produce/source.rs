@@ -88,18 +88,22 @@ impl Source {
                 (source.fit_palette(count as usize)?, plan.scene.stage.color_space);
             source.look.palette = Some(PaletteMap::new(&colors, settings.dither, space));
         } else if source.pixels() > PIXELS_IN_FLIGHT
-            && source.clips[0].has_strips()
-            && source.look.is_pointwise()
             && outputs
                 .iter()
                 .all(|it| Map::ALL.iter().all(|map| map.is_color() || !map.is_asked_for_by(it)))
         {
-            let [width, height] = settings.picture();
-            let rows = (STRIP_PIXELS / width).next_multiple_of(STRIP_STEP);
-            let strip = |top: usize| Strip { top, height: rows.min(height - top) };
-            source.strips = (0..height).step_by(rows).map(strip).collect();
+            source.strips = source.small_strips();
         }
         Ok(source)
+    }
+
+    /// The whole frame as one, unless it can be shaded in parts.
+    fn small_strips(&self) -> Vec<Strip> {
+        let [width, height] = self.plan.recipe.frame.picture();
+        let has_strips = self.clips[0].has_strips() && self.look.is_pointwise();
+        let rows =
+            if has_strips { (STRIP_PIXELS / width).next_multiple_of(STRIP_STEP) } else { height };
+        (0..height).step_by(rows).map(|top| Strip { top, height: rows.min(height - top) }).collect()
     }
 
     fn progress(&self, index: f64) -> f64 {
@@ -145,7 +149,8 @@ impl Source {
     pub fn shade(&self, direction: usize, index: usize, strip: Strip) -> Result<Shaded> {
         let frames = self.cells.frames;
         let early = (index < frames).then(|| self.early.take(direction * frames + index)).flatten();
-        let mut color = early.map_or_else(|| self.clips[direction].strip(index, strip), Ok)?;
+        let mut color =
+            early.map_or_else(|| self.clips[direction].strip(index as f64, strip), Ok)?;
         self.look.apply_from_row(strip.top, &mut color.frame, self.progress(index as f64));
         let shade = |(map, clips): &(Map, Vec<Clip>)| {
             let mut frame = clips[direction].frame(index)?.frame;
@@ -181,10 +186,15 @@ impl Source {
     }
 
     fn draw(&self, direction: usize) -> Draw<'_> {
-        Box::new(move |index| {
-            let mut frame = self.clips[direction].at(index)?.frame;
-            self.look.apply(&mut frame, self.progress(index));
-            Ok(frame)
+        // Strips reuse their memory, and a large frame's fresh pages cost as much as light shading.
+        let strips = self.small_strips();
+        Box::new(move |index, take| {
+            strips.iter().try_for_each(|&strip| {
+                let mut frame = self.clips[direction].strip(index, strip)?.frame;
+                self.look.apply_from_row(strip.top, &mut frame, self.progress(index));
+                take(&frame);
+                Ok(())
+            })
         })
     }
 }

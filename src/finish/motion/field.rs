@@ -49,9 +49,12 @@ impl Field {
     }
 
     pub fn scaled(&self, gain: f32) -> Self {
-        self.clone().changed(
+        Self::from_rows(
+            self.size,
             #[inline(always)]
-            |_, _, row| row.iter_mut().for_each(|part| *part *= gain),
+            |axis, y, row| {
+                row.iter_mut().zip(self.row(axis, y)).for_each(|(part, own)| *part = own * gain);
+            },
         )
     }
 

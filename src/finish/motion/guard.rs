@@ -93,7 +93,7 @@ pub struct Gains {
     frames: Vec<Vec<f32>>,
     /// Of the picture, in pixels.
     size: [usize; 2],
-    tile: usize,
+    pub tile: usize,
 }
 
 impl Gains {

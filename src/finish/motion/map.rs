@@ -25,6 +25,15 @@ const PIXELS_IN_FLIGHT: usize = 1 << 19;
 /// A frame at one end of an interval, with its vectors as played at each gain that moves.
 type End<'a> = (Cow<'a, Picture>, [Field; GAINS.len() - 1]);
 
+/// How one interval plays.
+#[derive(Clone)]
+struct Played {
+    /// By tile.
+    costs: Vec<Costs>,
+    /// The most that the stored zero does to any tile.
+    harm: f32,
+}
+
 /// One output's view of the vectors.
 pub struct MotionMap<'a> {
     motion: &'a Motion<'a>,
@@ -57,25 +66,34 @@ impl<'a> MotionMap<'a> {
         while rounds > 0 {
             maps.iter_mut().for_each(|map| map.scale = scale);
             let is_harmful = |harm: f32| harm > 1.0 && scale > LEAST_SCALE;
-            let harm = maps[clip].play(tile, interval..interval + 1)?.1[0];
+            let still = &maps[0].as_played(Field::still(maps[0].cell_size()));
+            let tried = maps[clip].play(interval..interval + 1, still)?;
+            let harm = tried[0].harm;
             if is_harmful(harm) {
                 // Finer levels, at the price of the longest vectors. The harm goes by the square.
                 scale = (scale * 0.9 / harm.sqrt()).max(LEAST_SCALE);
                 continue;
             }
-            let played = maps.iter().map(|map| map.play(tile, 0..footage.frames));
-            let played = played.collect::<Result<Vec<_>>>()?;
+            let play = |(nth, map): (usize, &Self)| {
+                if nth != clip {
+                    return map.play(0..footage.frames, still);
+                }
+                let after = map.play(interval + 1..footage.frames, still)?;
+                Ok([map.play(0..interval, still)?, tried.clone(), after].concat())
+            };
+            let played = maps.iter().enumerate().map(play).collect::<Result<Vec<_>>>()?;
             let places =
                 (0..maps.len()).flat_map(|clip| (0..footage.frames).map(move |at| (clip, at)));
-            let harm = |&(clip, interval): &(usize, usize)| played[clip].1[interval];
+            let harm = |&(clip, interval): &(usize, usize)| played[clip][interval].harm;
             let harmed = places.filter(|place| is_harmful(harm(place)));
             if let Some(worst) = harmed.max_by(|a, b| harm(a).total_cmp(&harm(b))) {
                 (clip, interval) = worst;
                 continue;
             }
             let mut has_lowered = false;
-            for (map, (costs, _)) in maps.iter_mut().zip(&played) {
-                has_lowered |= map.gains.lower(costs);
+            for (map, played) in maps.iter_mut().zip(played) {
+                let costs: Vec<_> = played.into_iter().map(|it| it.costs).collect();
+                has_lowered |= map.gains.lower(&costs);
             }
             rounds = if has_lowered { rounds - 1 } else { 0 };
         }
@@ -83,8 +101,9 @@ impl<'a> MotionMap<'a> {
     }
 
     fn longest(&self) -> f32 {
+        let as_fitted = self.cell.size.map(|side| side.div_ceil(1 << self.motion.footage.halvings));
         let longest = |index| {
-            let field = self.field(index);
+            let field = self.field(index, as_fitted.min(self.cell_size()));
             let along = |axis: usize| {
                 let rows = (0..field.size[1]).map(|y| field.longest(axis, y));
                 rows.fold(0.0, f32::max) / field.size[axis] as f32
@@ -94,17 +113,16 @@ impl<'a> MotionMap<'a> {
         (0..self.motion.fields.len()).into_par_iter().map(longest).reduce(|| LEAST_SCALE, f32::max)
     }
 
-    /// For each interval: its costs by tile, and the most harm that the stored zero does to any.
-    fn play(&self, tile: usize, intervals: Range<usize>) -> Result<(Vec<Vec<Costs>>, Vec<f32>)> {
+    /// `still` is no movement, as it is played.
+    fn play(&self, intervals: Range<usize>, still: &Field) -> Result<Vec<Played>> {
+        if intervals.is_empty() {
+            return Ok(Vec::new());
+        }
         let Footage { frames, cell, .. } = self.motion.footage;
-        let as_played = |field: &Field, gain| match self.settings.bits {
-            16 => self.as_played::<Rgba16>(field, gain),
-            _ => self.as_played::<Rgba8>(field, gain),
-        };
-        let ([moving @ .., _], still) = (GAINS, as_played(&Field::still(self.cell_size()), 0.0));
         let end = |index: usize| {
-            let field = self.field(index % frames);
-            let choices = moving.map(|gain| as_played(&field, gain));
+            let field = self.field(index % frames, self.cell_size());
+            let short = field.scaled(GAINS[1]);
+            let choices = [field, short].map(|field| self.as_played(field));
             (self.motion.picture(index % frames, self.cell), choices)
         };
         let (mut all, mut ends) = (Vec::new(), vec![end(intervals.start)]);
@@ -117,14 +135,14 @@ impl<'a> MotionMap<'a> {
             let interval = |(nth, pair): (usize, &[End])| -> Result<_> {
                 let playback = Playback {
                     pictures: [&pair[0].0, &pair[1].0],
-                    choices: [&pair[0].1, &pair[1].1].map(|[full, short]| [full, short, &still]),
+                    choices: [&pair[0].1, &pair[1].1].map(|[full, short]| [full, short, still]),
                     window: self.cell,
-                    tile,
+                    tile: self.gains.tile,
                 };
                 let truths = self.motion.truths(first + nth, self.cell)?;
                 let tiles = playback.tiles(&truths, <[_]>::to_vec);
                 let harms = tiles.iter().map(|moments| harm_of_stored_zero(moments));
-                Ok((Costs::guarded(&tiles), harms.fold(0.0, f32::max)))
+                Ok(Played { costs: Costs::guarded(&tiles), harm: harms.fold(0.0, f32::max) })
             };
             all.par_extend(ends.par_windows(2).with_max_len(1).enumerate().map(interval));
         }
@@ -135,8 +153,9 @@ impl<'a> MotionMap<'a> {
         self.cell.size.map(|side| if self.settings.half_size { side.div_ceil(2) } else { side })
     }
 
-    fn field(&self, index: usize) -> Field {
-        let (size, coarseness) = (self.cell_size(), (1 << self.motion.footage.halvings) as f32);
+    /// A frame's vectors over the stored cell, in a map of `size`.
+    fn field(&self, index: usize, size: [usize; 2]) -> Field {
+        let coarseness = (1 << self.motion.footage.halvings) as f32;
         let origin = self.cell.origin.map(|at| at as f32 / coarseness);
         let pixel = [0, 1].map(|axis| self.cell.size[axis] as f32 / size[axis] as f32 / coarseness);
         let field = self.motion.fields[index].resampled(size, origin, pixel).contained();
@@ -149,7 +168,7 @@ impl<'a> MotionMap<'a> {
     }
 
     pub fn cell<T: Texel>(&self, index: usize) -> Bitmap<T> {
-        let field = self.field(index);
+        let field = self.field(index, self.cell_size());
         let [across, down] = [0, 1].map(|axis| self.coding::<T>(axis));
         Bitmap::from_rows(
             field.size,
@@ -175,21 +194,28 @@ impl<'a> MotionMap<'a> {
     }
 
     /// The vectors that an engine reads back, at each pixel of the colour's cell.
-    fn as_played<T: Texel>(&self, field: &Field, gain: f32) -> Field {
-        let mut played = Field::from_rows(
-            field.size,
+    fn as_played(&self, field: Field) -> Field {
+        match self.settings.bits {
+            16 => self.as_played_from::<Rgba16>(field),
+            _ => self.as_played_from::<Rgba8>(field),
+        }
+    }
+
+    fn as_played_from<T: Texel>(&self, field: Field) -> Field {
+        let size = field.size;
+        let mut played = field.changed(
             #[inline(always)]
             |axis, y, row| {
-                let (coding, gain) = (self.coding::<T>(axis), gain);
+                let coding = self.coding::<T>(axis);
                 let pixels = coding.sign / coding.per_pixel;
-                for (x, (played, part)) in row.iter_mut().zip(field.row(axis, y)).enumerate() {
-                    let value = coding.encode(part * gain, if axis == 0 { x } else { y });
-                    *played = (T::pack([value, 0.0, 0.0, 0.0]).unpack()[0] - 0.5) * pixels;
+                for (x, part) in row.iter_mut().enumerate() {
+                    let value = coding.encode(*part, if axis == 0 { x } else { y });
+                    *part = (T::pack([value, 0.0, 0.0, 0.0]).unpack()[0] - 0.5) * pixels;
                 }
             },
         );
-        if field.size != self.cell.size {
-            let pixel = [0, 1].map(|axis| field.size[axis] as f32 / self.cell.size[axis] as f32);
+        if size != self.cell.size {
+            let pixel = [0, 1].map(|axis| size[axis] as f32 / self.cell.size[axis] as f32);
             played = played.resampled(self.cell.size, [0.0; 2], pixel);
         }
         played.contained()

@@ -46,8 +46,9 @@ const MAX_UNHALVED_PIXELS: usize = 1 << 20;
 /// A clip with more is judged only at the [`checks`]. What passes them seldom loses where it was fitted.
 const MAX_REPLAYED_PIXELS: usize = 1 << 19;
 
-/// The true picture at any point of playback, counted in frames.
-pub type Draw<'a> = Box<dyn Fn(f64) -> Result<Frame> + Sync + 'a>;
+/// Hands over the true picture at any point of playback, counted in frames: whole, or strip by
+/// strip from the top.
+pub type Draw<'a> = Box<dyn Fn(f64, &mut dyn FnMut(&Frame)) -> Result<()> + Sync + 'a>;
 
 /// Prepares a clip's pictures for the fit.
 #[derive(Clone, Copy, Debug)]
@@ -106,7 +107,8 @@ impl Footage {
         let has_next = self.looping || index + 1 < self.frames;
         let checks = checks(index).into_iter().filter(|_| self.halvings == 0);
         let fractions = FITTED.into_iter().chain(checks).filter(|_| has_next);
-        let (picture, truths) = (self.picture(frame), self.truths(index, fractions, draw)?);
+        let picture = self.padded(as_seen(frame, self.srgb));
+        let truths = self.truths(index, fractions, draw)?;
         let whole = (self.halvings > 0).then(|| Patch::trimmed(&picture, Rgba8(0)));
         let key = Key { picture: Picture::new(picture), truths, whole: None };
         Ok(Key { whole, ..(0..self.halvings).fold(key, |key, _| key.halved()) })
@@ -119,14 +121,23 @@ impl Footage {
         draw: &Draw,
     ) -> Result<Vec<Truth>> {
         let truth = |fraction: f32| {
-            let picture = self.picture(&draw(index as f64 + f64::from(fraction))?);
-            Ok(Truth { fraction, picture })
+            let [width, height] = self.cell.map(|side| side - 2 * self.padding);
+            let mut texels = Vec::new();
+            draw(index as f64 + f64::from(fraction), &mut |strip| {
+                let seen = as_seen(strip, self.srgb).texels;
+                if strip.height == height {
+                    texels = seen;
+                } else {
+                    texels.reserve_exact(width * height - texels.len());
+                    texels.extend(seen);
+                }
+            })?;
+            Ok(Truth { fraction, picture: self.padded(Bitmap { width, height, texels }) })
         };
         fractions.map(truth).collect()
     }
 
-    fn picture(&self, frame: &Frame) -> Bitmap<Rgba8> {
-        let seen = as_seen(frame, self.srgb);
+    fn padded(&self, seen: Bitmap<Rgba8>) -> Bitmap<Rgba8> {
         let whole = Rect::whole(seen.size());
         Patch::whole(seen).framed(whole, self.padding, Rgba8(0))
     }
@@ -201,18 +212,25 @@ mod tests {
 
     #[test]
     fn still_lines_too_fine_for_a_halved_fit_stay_still() {
-        let draw: Draw = Box::new(|at| {
-            Ok(Frame::from_fn(32, 32, |x, _| {
-                let wave = crate::math::sin((x as f32 - 2.0 * at as f32) * 0.2);
-                [0.5 + 0.1 * wave + [-0.3, 0.3][x % 2], 0.0, 0.0, 1.0]
-            }))
-        });
-        let footage = Footage { halvings: 1, ..Footage::new(2, false, [32; 2], 0, false) };
-        let key = |index| footage.key(index, &draw(index as f64).unwrap(), &draw).unwrap();
-        let motions = [footage.fit(vec![key(0), key(1)], draw)];
-        assert!(motions[0].fields[0].row(0, 8)[8] > 0.5, "the fit follows the wave");
-        let maps = MotionMap::all(&motions, Rect::whole([32; 2]), MotionVectors::default());
-        let map = maps.unwrap().remove(0);
-        assert!(map.cell::<Rgba8>(0).texels.iter().all(|&texel| texel == MotionMap::still()));
+        for (halvings, side) in [(1, 32), (3, 128)] {
+            let rows = move |height: usize, at: f64| {
+                Frame::from_fn(side, height, |x, _| {
+                    let wave =
+                        crate::math::sin(((32 * x) as f32 / side as f32 - 2.0 * at as f32) * 0.2);
+                    [0.5 + 0.1 * wave + [-0.3, 0.3][x % 2], 0.0, 0.0, 1.0]
+                })
+            };
+            let draw: Draw = Box::new(move |at, take| {
+                [20, side - 20].into_iter().for_each(|height| take(&rows(height, at)));
+                Ok(())
+            });
+            let footage = Footage { halvings, ..Footage::new(2, false, [side; 2], 0, false) };
+            let key = |index| footage.key(index, &rows(side, index as f64), &draw).unwrap();
+            let motions = [footage.fit(vec![key(0), key(1)], draw)];
+            assert!(motions[0].fields[0].row(0, 8)[8] > 0.5, "the fit follows the wave");
+            let maps = MotionMap::all(&motions, Rect::whole([side; 2]), MotionVectors::default());
+            let cell = maps.unwrap()[0].cell::<Rgba8>(0);
+            assert!(cell.texels.iter().all(|&texel| texel == MotionMap::still()));
+        }
     }
 }

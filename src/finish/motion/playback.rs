@@ -10,6 +10,9 @@ use super::{Field, Truth};
 use crate::finish::Rect;
 use crate::math::{Backend, with_simd};
 
+/// From this side on, a tile is played in a chequer of half its runs, which meets every row and column.
+const CHEQUERED_TILE: usize = 128;
+
 /// Squared errors, in 8-bit levels. A tile has their means.
 #[derive(Clone, Copy, Debug)]
 pub struct Errors<const CHOICES: usize, T = f32> {
@@ -73,19 +76,21 @@ impl<const CHOICES: usize> Playback<'_, CHOICES> {
         let [width, height] = self.window.size;
         let lines = row * self.tile..height.min((row + 1) * self.tile);
         let lines: Vec<_> = lines.map(|y| (y, self.runs_with_content(y))).collect();
+        let stride = if self.tile >= CHEQUERED_TILE { 2 } else { 1 };
         let mut errors = vec![Errors::all(0.0); columns * truths.len()];
         for (moment, truth) in truths.iter().enumerate() {
             with_simd!(Backend::current(), simd => {
                 let mut sums = vec![Errors::all(Run::splat(simd, 0.0)); width.div_ceil(RUN)];
                 for (y, runs) in &lines {
-                    for run in runs.clone() {
+                    let first = runs.start + (runs.start + y + moment) % stride;
+                    for run in (first..runs.end).step_by(stride) {
                         self.add_errors(simd, [run * RUN, *y], truth, &mut sums[run]);
                     }
                 }
                 for x in (0..width).step_by(self.tile.min(RUN)) {
                     let (column, first) = (x / self.tile, x % RUN);
                     let lanes = first..first + self.tile.min(RUN).min(width - x);
-                    let values = 4 * lines.len() * self.tile.min(width - column * self.tile);
+                    let values = 4 * lines.len() * self.tile.min(width - column * self.tile) / stride;
                     let mean = |run: &Run<_>| run.as_slice()[lanes.clone()].iter().sum::<f32>() / values as f32;
                     errors[column * truths.len() + moment].add(&sums[x / RUN], mean);
                 }

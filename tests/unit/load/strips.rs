@@ -20,7 +20,7 @@ fn strips_are_the_rows_of_the_whole_frame_and_measure_as_it_does() {
             let (mut red, mut surveyor) = (vec![], Surveyor::new(65));
             for top in (0..65).step_by(rows) {
                 let strip = Strip { top, height: rows.min(65 - top) };
-                let mut frame = clip.strip(3, strip).unwrap().frame;
+                let mut frame = clip.strip(3.0, strip).unwrap().frame;
                 look.apply_from_row(top, &mut frame, 0.0);
                 surveyor.add(&frame);
                 red.extend_from_slice(&frame.planes[0]);
