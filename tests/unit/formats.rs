@@ -59,6 +59,7 @@ fn png_keeps_every_value_at_any_size() {
 /// The `png` crate, set like this, filters and deflates as Pillow and libpng do.
 #[test]
 fn a_png_of_any_kind_of_picture_is_within_a_tenth_of_zlibs_size() {
+    type Pattern<'a> = &'a dyn Fn(usize, usize) -> [u8; 4];
     const SIDE: usize = 384;
     fn noise(x: usize, y: usize) -> [u8; 4] {
         let hash = blake3::hash(&(y * SIDE + x).to_le_bytes());
@@ -67,7 +68,7 @@ fn a_png_of_any_kind_of_picture_is_within_a_tenth_of_zlibs_size() {
     }
     let grey = |level: u8| [level, level, level, 255];
     let radius = |x: usize, y: usize| (x.abs_diff(190).pow(2) + y.abs_diff(170).pow(2)).isqrt();
-    let kinds: [(&str, &dyn Fn(usize, usize) -> [u8; 4]); 7] = [
+    let kinds: [(&str, Pattern); 7] = [
         ("empty", &|_, _| [0; 4]),
         ("smooth", &|x, y| [(x * x / 600) as u8, (x * y / 600) as u8, radius(x, y) as u8, 255]),
         ("grey noise", &|x, y| grey(noise(x, y)[0])),
