@@ -10,8 +10,8 @@ use super::{Field, Truth};
 use crate::finish::Rect;
 use crate::math::{Backend, with_simd};
 
-/// From this side on, a tile is played in a chequer of half its runs, which meets every row and column.
-const CHEQUERED_TILE: usize = 128;
+/// A wider tile is played only in diagonal stripes of runs, which meet every row and column.
+const PLAYED_WIDTH: usize = 64;
 
 /// Squared errors, in 8-bit levels. A tile has their means.
 #[derive(Clone, Copy, Debug)]
@@ -76,13 +76,13 @@ impl<const CHOICES: usize> Playback<'_, CHOICES> {
         let [width, height] = self.window.size;
         let lines = row * self.tile..height.min((row + 1) * self.tile);
         let lines: Vec<_> = lines.map(|y| (y, self.runs_with_content(y))).collect();
-        let stride = if self.tile >= CHEQUERED_TILE { 2 } else { 1 };
+        let stride = self.tile.div_ceil(PLAYED_WIDTH);
         let mut errors = vec![Errors::all(0.0); columns * truths.len()];
         for (moment, truth) in truths.iter().enumerate() {
             with_simd!(Backend::current(), simd => {
                 let mut sums = vec![Errors::all(Run::splat(simd, 0.0)); width.div_ceil(RUN)];
                 for (y, runs) in &lines {
-                    let first = runs.start + (runs.start + y + moment) % stride;
+                    let first = (runs.start + y + moment).next_multiple_of(stride) - y - moment;
                     for run in (first..runs.end).step_by(stride) {
                         self.add_errors(simd, [run * RUN, *y], truth, &mut sums[run]);
                     }
