@@ -90,8 +90,9 @@ impl<const CHOICES: usize> Playback<'_, CHOICES> {
                 for x in (0..width).step_by(self.tile.min(RUN)) {
                     let (column, first) = (x / self.tile, x % RUN);
                     let lanes = first..first + self.tile.min(RUN).min(width - x);
-                    let values = 4 * lines.len() * self.tile.min(width - column * self.tile) / stride;
-                    let mean = |run: &Run<_>| run.as_slice()[lanes.clone()].iter().sum::<f32>() / values as f32;
+                    let values = 4 * lines.len() * self.tile.min(width - column * self.tile);
+                    let played = values as f32 / stride as f32;
+                    let mean = |run: &Run<_>| run.as_slice()[lanes.clone()].iter().sum::<f32>() / played;
                     errors[column * truths.len() + moment].add(&sums[x / RUN], mean);
                 }
             });
