@@ -16,12 +16,12 @@ pub fn symbols(rows: &[u8], row_bytes: usize, zero: u8) -> Symbols {
     let (mut symbols, mut candidates) = (Symbols::for_input(rows.len()), Candidates::new(zero));
     let mut done = 0;
     with_simd!(Backend::current(), simd => {
-            for end in (row_bytes..=rows.len()).step_by(row_bytes) {
-                for start in (end - row_bytes / 4 * 4..end).step_by(4 * BATCH) {
-                    candidates.find(simd, &rows[..end], start);
-                    done = take_matches(simd, rows, start, &candidates, done, &mut symbols);
-                }
+        for end in (row_bytes..=rows.len()).step_by(row_bytes) {
+            for start in (end - row_bytes / 4 * 4..end).step_by(4 * BATCH) {
+                candidates.find(simd, &rows[..end], start);
+                done = take_matches(simd, rows, start, &candidates, done, &mut symbols);
             }
+        }
     });
     symbols.literals(rows, done..rows.len());
     symbols.end();

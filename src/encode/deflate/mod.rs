@@ -3,7 +3,7 @@
 //! A general compressor looks for a match at every byte and takes any that it finds. Here matches
 //! begin at pixels, and most short ones cost more than the small residuals they stand for. So this
 //! looks once a pixel and weighs each match, which is several times faster than zlib at the same
-//! size. It is all integer code, with one path for every CPU.
+//! size. Nothing in it is rounded, so every CPU gives the same bytes.
 //!
 //! [`matcher`] turns bytes and their [`candidates`] into [`symbols`], which [`huffman`] codes as one
 //! block.
@@ -42,15 +42,11 @@ impl Strip {
         Self { deflated, checksum: adler32(1, rows), length: rows.len() }
     }
 
-    pub fn bytes(&self) -> usize {
-        self.deflated.len()
-    }
-
     /// Very plain or very small strips as fewer. Their headers and the length of each match then
     /// count for much, and zlib's search, which is slow on other data, is quick.
     pub fn merged(strips: &[&Self]) -> Option<Vec<Self>> {
         let length: usize = strips.iter().map(|strip| strip.length).sum();
-        let bytes: usize = strips.iter().map(|strip| strip.bytes()).sum();
+        let bytes: usize = strips.iter().map(|strip| strip.deflated.len()).sum();
         if bytes * PLAIN_RATIO > length && bytes > FEW_BYTES {
             return None;
         }
@@ -65,7 +61,7 @@ impl Strip {
     /// Them as one, if that is smaller.
     fn joined(strips: &[&Self]) -> Option<Self> {
         let length = strips.iter().map(|strip| strip.length).sum();
-        let bytes: usize = strips.iter().map(|strip| strip.bytes()).sum();
+        let bytes: usize = strips.iter().map(|strip| strip.deflated.len()).sum();
         let (mut zlib, mut deflated) = (Deflate::new(6, false, 15), vec![0; bytes]);
         for (nth, strip) in (1..).zip(strips) {
             let mut rows = vec![0; strip.length];
